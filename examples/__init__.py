@@ -1,0 +1,1 @@
+"""For each rule, a program that shows the bug and its repaired twin."""

@@ -1,0 +1,1 @@
+"""The analysis that all rules share."""

@@ -1,0 +1,1 @@
+"""ML4: hybridized graphs."""

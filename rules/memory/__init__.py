@@ -1,0 +1,1 @@
+"""ML3: shared memory."""

@@ -1,0 +1,1 @@
+"""ML1: unbounded recursion."""

@@ -1,0 +1,1 @@
+"""ML5: training that silently goes wrong."""
