@@ -1,0 +1,18 @@
+"""Project features onto two classes."""
+import torch
+from torch import nn
+
+
+class Classifier(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.project = nn.Linear(4, 2)
+
+    def forward(self, features):
+        return self.project(features)
+
+
+torch.manual_seed(0)
+model, batch = Classifier(), torch.ones(4)
+print("same answer twice:", torch.equal(model(batch), model(batch)))
+print("parameters:", len(list(model.parameters())))
