@@ -1,0 +1,1 @@
+"""What the frameworks do, as tables."""

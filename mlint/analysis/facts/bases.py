@@ -1,0 +1,98 @@
+"""Base classes from outside the project, which mlint never reads."""
+
+import re
+
+# By top-level package: the class names that are a torch.nn.Module.
+_LIGHTNING = r"LightningModule"
+_MODULES = {
+    "pytorch_lightning": _LIGHTNING,
+    "lightning": _LIGHTNING,
+    "transformers": r"\w*(PreTrainedModel|Model|For[A-Z]\w+|Attention|Layer|Embeddings|Encoder"
+    r"|Decoder|MLP|Norm)|Conv1D",
+    "diffusers": r"ModelMixin|\w+Model|Autoencoder\w+",
+    "peft": r"Peft\w*Model\w*|BaseTuner|LoraModel",
+    "torchvision": r"ResNet|VGG|AlexNet|DenseNet|Inception3|GoogLeNet|MobileNetV\d|EfficientNet"
+    r"|ConvNeXt|RegNet|SqueezeNet|VisionTransformer|SwinTransformer|BasicBlock|Bottleneck"
+    r"|\w+RCNN|RetinaNet|SSD|FCOS|FCN|DeepLabV3|FeaturePyramidNetwork|FrozenBatchNorm2d",
+    "timm": r"VisionTransformer|ResNet|EfficientNet|SwinTransformer|ConvNeXt|Block|Attention|Mlp"
+    r"|PatchEmbed",
+    "mmengine": r"BaseModule|BaseModel|BaseDataPreprocessor|ImgDataPreprocessor|Sequential"
+    r"|ModuleList|ModuleDict",
+    "mmcv": r"BaseModule|ConvModule|Sequential|ModuleList",
+    "torchmetrics": r"Metric",
+    "torch_geometric": r"MessagePassing",
+    "detectron2": r"Backbone|ROIHeads|CNNBlockBase",
+    "fairseq": r"BaseFairseqModel|Fairseq\w*(Encoder|Decoder|Model|Criterion)",
+    "gpytorch": r"Module|ExactGP|ApproximateGP|Kernel",
+    "pyro": r"PyroModule",
+    "composer": r"ComposerModel",
+    "stable_baselines3": r"BaseFeaturesExtractor|BasePolicy|ActorCritic\w*Policy",
+    "tensordict": r"TensorDictModule(Base)?",
+    "fastai": r"Module",
+}
+_TORCH_MODULES = re.compile(
+    r"torch\.(nn|nn\.parallel(\.\w+)?|ao\.nn\.[\w.]+)\.(?!(Uninitialized)?(Parameter|Buffer)$)[A-Z]\w+"
+    r"|torch\.(jit\.ScriptModule|fx\.GraphModule|optim\.swa_utils\.AveragedModel)"
+)
+_DATASET_PACKAGES = frozenset(
+    [
+        "torch",
+        "torchvision",
+        "torchaudio",
+        "torchtext",
+        "torch_geometric",
+        "torchdata",
+        "mmengine",
+        "mmdet",
+        "monai",
+        "fairseq",
+        "webdataset",
+        "lightning",
+        "pytorch_lightning",
+    ]
+)
+_DATASET_NAMES = re.compile(r"\w*(Dataset|DataPipe|DataModule|Folder)|Subset|\w*MNIST|CIFAR\d+")
+
+# Bases that restore no attribute of a subclass when it is copied or unpickled, with the instance
+# attributes that they set themselves.
+RESTORE_NOTHING: dict[str, frozenset[str]] = {
+    "object": frozenset(),
+    "abc.ABC": frozenset(),
+    "typing.Generic": frozenset(),
+    "typing.Protocol": frozenset(),
+    "contextlib.AbstractContextManager": frozenset(),
+    "contextlib.ContextDecorator": frozenset(),
+    "torch.utils.data.Dataset": frozenset(),
+    "torch.utils.data.IterableDataset": frozenset(),
+    "torch.utils.data.Sampler": frozenset(),
+    "torch.optim.Optimizer": frozenset({"defaults", "state", "param_groups"}),
+    **{name: frozenset() for name in ("dict", "list", "set")},
+    **{
+        f"collections.abc.{name}": frozenset()
+        for name in [
+            "Callable",
+            "Collection",
+            "Iterable",
+            "Iterator",
+            "Mapping",
+            "MutableMapping",
+            "MutableSequence",
+            "Sequence",
+            "Sized",
+        ]
+    },
+}
+
+KNOWN_PACKAGES = frozenset(_MODULES) | _DATASET_PACKAGES
+
+
+def is_module_name(qualified: str) -> bool:
+    if _TORCH_MODULES.fullmatch(qualified):
+        return True
+    pattern = _MODULES.get(qualified.partition(".")[0])
+    return bool(pattern and re.fullmatch(pattern, qualified.rpartition(".")[2]))
+
+
+def is_dataset_name(qualified: str) -> bool:
+    package, name = qualified.partition(".")[0], qualified.rpartition(".")[2]
+    return package in _DATASET_PACKAGES and bool(_DATASET_NAMES.fullmatch(name))

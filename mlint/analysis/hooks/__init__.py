@@ -1,0 +1,1 @@
+"""Attribute hooks: patches of torch.nn.Module, and lookups inside `__getattr__`."""

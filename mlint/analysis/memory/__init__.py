@@ -1,0 +1,1 @@
+"""Which tensors and arrays share memory, and where they are stored or written."""

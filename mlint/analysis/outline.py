@@ -1,0 +1,274 @@
+"""What a file defines at its top level and in its classes, found with CPython's fast parser.
+
+An outline knows no rule and holds no tree, only names and line ranges.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from mlint.analysis import syntax
+from mlint.findings import Span
+
+if TYPE_CHECKING:
+    from mlint.analysis import cst
+
+Dotted: TypeAlias = tuple[str, ...]
+# What a name can stand for. A str is the qualified name of something outside the project.
+Symbol: TypeAlias = "str | Outline | Class | Function | Assignment"
+Member: TypeAlias = "Import | Class | Function | Assignment"
+
+_LONG_TABLE = 200  # lines
+_UNKNOWN: Dotted = ("?",)
+
+
+@dataclass(frozen=True)
+class Import:
+    parts: Dotted
+    level: int = 0  # leading dots
+
+
+@dataclass(eq=False)
+class Function:
+    name: str
+    outline: Outline
+    owner: Class | None
+    decorators: tuple[Dotted, ...]
+    first: int = 0
+    last: int = 0
+    text: str = ""  # without its docstring
+    receiver: str = ""  # its first parameter
+    inner: tuple[tuple[str, str], ...] = ()  # name and text of the functions inside it
+    node: cst.FunctionDef | None = None  # for a function inside another, which has no lines
+
+    def is_decorated(self, *names: str) -> bool:
+        return any(decorator[-1] in names for decorator in self.decorators)
+
+    @property
+    def is_property(self) -> bool:
+        return self.is_decorated("property", "cached_property")
+
+
+@dataclass(eq=False)
+class Class:
+    name: str
+    outline: Outline
+    owner: Class | None
+    bases: tuple[Dotted | Symbol, ...]
+    members: dict[str, list[Member]] = field(default_factory=dict)
+    text: str = ""
+    declared: set[str] = field(default_factory=set)  # annotated, with no value
+
+    @property
+    def methods(self) -> list[Function]:
+        members = (member for named in self.members.values() for member in named)
+        return [member for member in members if isinstance(member, Function)]
+
+
+@dataclass(eq=False)
+class Assignment:
+    """A name bound outside any function. Only a plain `name = value` has a span."""
+
+    outline: Outline
+    owner: Class | None
+    span: Span | None = None
+    alias: Dotted | None = None  # when the value is just another name
+    node: cst.BaseExpression | None = None  # for a class inside a function
+
+
+class Outline:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.lines = text.split("\n")
+        self.members: dict[str, list[Member]] = {}
+        self.star_imports: list[Import] = []
+        self.functions: list[Function] = []  # the outermost ones, methods included
+        self.classes: list[Class] = []
+        self.first_code_line = 1  # after the docstring and any `__future__` import
+        self._inert: list[tuple[int, int]] = []
+        self._imports: list[tuple[int, int]] = []
+        body = syntax.parse(text).body
+        self._read(body, None)
+        self._find_header(body)
+
+    def top_level_text(self, with_imports: bool = True) -> str:
+        """The file with `pass` for each function, docstring and long table of data."""
+        lines = self.lines.copy()
+        ranges = [(function.first, function.last) for function in self.functions] + self._inert
+        for first, last in ranges if with_imports else ranges + self._imports:
+            line = lines[first - 1]
+            indent = line[: len(line) - len(line.lstrip())]
+            lines[first - 1 : last] = [f"{indent}pass"] + [""] * (last - first)
+        return "\n".join(lines)
+
+    def _read(self, body: list[ast.stmt], owner: Class | None) -> None:
+        for node in _statements(body):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                self._bind(node.name, self._function(node, owner), owner)
+            elif isinstance(node, ast.ClassDef):
+                bases = tuple(_dotted(_undecorated(base)) or _UNKNOWN for base in node.bases)
+                cls = Class(node.name, self, owner, bases, text=self._text(node))
+                self.classes.append(cls)
+                self._bind(node.name, cls, owner)
+                self._read(node.body, cls)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                self._import(node, owner)
+            elif isinstance(node, ast.Expr):
+                if isinstance(node.value, ast.Constant):
+                    self._leave_out(node)
+            else:
+                self._assignment(node, owner)
+
+    def _bind(self, name: str, member: Member, owner: Class | None) -> None:
+        (owner.members if owner else self.members).setdefault(name, []).append(member)
+
+    def _text(self, node: ast.stmt) -> str:
+        return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
+
+    def _function(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef, owner: Class | None
+    ) -> Function:
+        first, last = node.lineno, node.end_lineno or node.lineno
+        if node.decorator_list:
+            first = node.decorator_list[0].lineno
+            while "@" not in self.lines[first - 1]:
+                first -= 1
+        lines = self.lines[first - 1 : last]
+        doc = node.body[0]
+        if isinstance(doc, ast.Expr) and isinstance(doc.value, ast.Constant):
+            del lines[doc.lineno - first + 1 : (doc.end_lineno or 0) - first]
+        text = "\n".join(lines)
+        decorators = tuple(_dotted(_undecorated(d)) or _UNKNOWN for d in node.decorator_list)
+        parameters = node.args.posonlyargs or node.args.args
+        function = Function(node.name, self, owner, decorators, first, last, text)
+        function.receiver = parameters[0].arg if parameters else ""
+        if text.count("def ") > 1:
+            function.inner = tuple((f.name, self._text(f)) for f in _inner_functions(node))
+        self.functions.append(function)
+        return function
+
+    def _import(self, node: ast.Import | ast.ImportFrom, owner: Class | None) -> None:
+        if self._has_lines_to_itself(node):
+            self._imports.append((node.lineno, node.end_lineno or node.lineno))
+        for alias in node.names:
+            if isinstance(node, ast.Import):
+                parts = tuple(alias.name.split("."))
+                imported = Import(parts if alias.asname else parts[:1])
+                self._bind(alias.asname or parts[0], imported, owner)
+                continue
+            module = tuple(node.module.split(".")) if node.module else ()
+            if alias.name == "*":
+                self.star_imports.append(Import(module, node.level))
+            else:
+                imported = Import((*module, alias.name), node.level)
+                self._bind(alias.asname or alias.name, imported, owner)
+
+    def _assignment(self, node: ast.stmt, owner: Class | None) -> None:
+        if isinstance(node, ast.AnnAssign) and not node.value:
+            if owner and isinstance(node.target, ast.Name):
+                owner.declared.add(node.target.id)
+            return
+        value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
+        if value and _is_long_table(value):
+            self._leave_out(node)
+            value = None
+        for target in _targets(node):
+            if isinstance(target, ast.Name) and value:
+                assignment = Assignment(self, owner, self._span(value), _dotted(value))
+                self._bind(target.id, assignment, owner)
+                continue
+            for name in ast.walk(target):
+                if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                    self._bind(name.id, Assignment(self, owner), owner)
+
+    def _leave_out(self, node: ast.stmt) -> None:
+        if self._has_lines_to_itself(node):
+            self._inert.append((node.lineno, node.end_lineno or node.lineno))
+
+    def _has_lines_to_itself(self, node: ast.stmt) -> bool:
+        span = self._span(node)
+        before = self.lines[span.line - 1][: span.column - 1]
+        after = self.lines[span.end_line - 1][span.end_column - 1 :]
+        return not before.strip() and after.lstrip()[:1] in ("", "#")
+
+    def _span(self, node: ast.expr | ast.stmt) -> Span:
+        last = node.end_lineno or node.lineno
+        end = self._column(last, node.end_col_offset or 0)
+        return Span(node.lineno, self._column(node.lineno, node.col_offset), last, end)
+
+    def _column(self, line: int, utf8_offset: int) -> int:
+        text = self.lines[line - 1]
+        if text.isascii():
+            return utf8_offset + 1
+        return len(text.encode()[:utf8_offset].decode(errors="ignore")) + 1
+
+    def _find_header(self, body: list[ast.stmt]) -> None:
+        for node in body:
+            is_doc = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+            if not (is_doc and node is body[0]) and not (
+                isinstance(node, ast.ImportFrom) and node.module == "__future__"
+            ):
+                decorators = getattr(node, "decorator_list", None)
+                self.first_code_line = decorators[0].lineno if decorators else node.lineno
+                return
+
+
+def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements of one scope in source order, through `if`, `try`, loops and the like."""
+    pending = body[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            continue
+        if hasattr(node, "body") or isinstance(node, ast.Match):
+            clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+            inner = [statement for clause in clauses for statement in getattr(clause, "body", ())]
+            pending += (inner + getattr(node, "orelse", []) + getattr(node, "finalbody", []))[::-1]
+
+
+def _inner_functions(
+    outer: ast.FunctionDef | ast.AsyncFunctionDef,
+) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
+    bodies = [outer.body]
+    while bodies:
+        for node in _statements(bodies.pop()):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                bodies.append(node.body)
+                if not isinstance(node, ast.ClassDef):
+                    yield node
+
+
+def _targets(node: ast.stmt) -> list[ast.expr]:
+    if isinstance(node, ast.Assign):
+        return node.targets
+    if isinstance(node, ast.AnnAssign | ast.AugAssign | ast.For):
+        return [node.target]
+    if isinstance(node, ast.With):
+        return [item.optional_vars for item in node.items if item.optional_vars]
+    return []
+
+
+def _is_long_table(value: ast.expr) -> bool:
+    if (value.end_lineno or 0) - value.lineno < _LONG_TABLE:
+        return False
+    return not any(isinstance(node, ast.Call) for node in ast.walk(value))
+
+
+def _undecorated(node: ast.expr) -> ast.expr:
+    """`Base[T]` as `Base`, and `decorator(option)` as `decorator`."""
+    if isinstance(node, ast.Subscript):
+        return node.value
+    return node.func if isinstance(node, ast.Call) else node
+
+
+def _dotted(node: ast.expr) -> Dotted | None:
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else None

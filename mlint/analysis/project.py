@@ -1,0 +1,118 @@
+"""What the analysis has learned while checking one file, and the questions that fill it.
+
+Each check starts afresh, so a file's findings never depend on which files were checked before it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+if TYPE_CHECKING:
+    from mlint.analysis import cst
+    from mlint.analysis.flow import Step
+    from mlint.analysis.outline import Function, Outline
+    from mlint.analysis.workspace import Workspace
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Question = tuple[Any, ...]  # a function and its arguments
+
+_MAX_DEPTH = 40
+_current: ContextVar[Project] = ContextVar("project")
+
+
+class _TooDeep(BaseException):
+    """Unwinds the stack so that the question in `args` can be answered from the bottom of it."""
+
+
+class Project:
+    def __init__(
+        self, outline: Outline, workspace: Workspace, torch_version: tuple[int, ...] | None
+    ) -> None:
+        self.outline = outline
+        self.torch_version = torch_version
+        self.dependencies: dict[str, str] = {}
+        self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
+        self.steps: dict[cst.CSTNode, Step] = {}
+        self.renamed: dict[cst.Name, str] = {}  # variables of comprehensions, lambdas and classes
+        self.words: dict[Function, set[str]] = {}
+        self._workspace = workspace
+        self._outlines: dict[str, Outline | None] = {outline.path: outline}
+        self._answers: dict[_Question, Any] = {}
+        self._depth = 0
+
+    @contextmanager
+    def activated(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+            self._answers.clear()
+
+    def stamp(self, path: str) -> str:
+        self.dependencies[path] = stamp = self._workspace.stamp(path)
+        return stamp
+
+    def read(self, path: str) -> Outline | None:
+        if path not in self._outlines:
+            self._outlines[path] = self._workspace.outline(path) if self.stamp(path) else None
+        return self._outlines[path]
+
+    def answer(self, question: _Question, on_cycle: Any) -> Any:
+        if question in self._answers:
+            return self._answers[question]
+        if self._depth >= _MAX_DEPTH:
+            raise _TooDeep(question, on_cycle)
+        if self._depth:
+            return self._work_out(question, on_cycle)
+        pending = [(question, on_cycle)]
+        try:
+            while pending:
+                try:
+                    self._work_out(*pending[-1])
+                    pending.pop()
+                except _TooDeep as deeper:
+                    self._answers[pending[-1][0]] = pending[-1][1]
+                    pending.append((deeper.args[0], deeper.args[1]))
+        finally:
+            for unanswered, _ in pending:
+                self._answers.pop(unanswered, None)
+        return self._answers[question]
+
+    def _work_out(self, question: _Question, on_cycle: Any) -> Any:
+        self._answers[question] = on_cycle
+        self._depth += 1
+        try:
+            self._answers[question] = answer = question[0](*question[1:])
+        except BaseException:
+            del self._answers[question]
+            raise
+        finally:
+            self._depth -= 1
+        return answer
+
+
+def project() -> Project:
+    return _current.get()
+
+
+def query(on_cycle: object = None) -> Callable[[_Function], _Function]:
+    """Make a recursive function of hashable, positional arguments safe on any input.
+
+    Each question is answered once. One that needs its own answer gets `on_cycle`. A chain of
+    questions may be any length, for it is worked off in pieces rather than on the stack; a piece
+    can run twice, so the function must have no side effects.
+    """
+
+    def decorate(function: _Function) -> _Function:
+        @wraps(function)
+        def ask(*arguments: Any) -> Any:
+            return _current.get().answer((function, *arguments), on_cycle)
+
+        return cast("_Function", ask)
+
+    return decorate

@@ -1,0 +1,1 @@
+"""Recursive calls: what they descend into, and what stops them."""

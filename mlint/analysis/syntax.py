@@ -1,0 +1,71 @@
+"""Checks syntax with CPython's parser, whose positions are the ones that users know."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+
+MAX_NESTING = 2500
+
+
+class Unanalysable(Exception):
+    """Valid Python that mlint cannot analyse. The message says why."""
+
+
+def too_deep() -> Unanalysable:
+    return Unanalysable(f"its syntax tree nests deeper than the limit of {MAX_NESTING} levels")
+
+
+def parse(text: str) -> ast.Module:
+    """The tree of `text`. For syntax newer than this Python, only its line numbers are exact."""
+    try:
+        return _parse(text)
+    except SyntaxError as error:
+        # These come from CPython's own depth limits, past which libcst would crash.
+        if "too many" in error.msg or "null bytes" in error.msg:
+            raise
+        from mlint.analysis.newer_syntax import downgraded
+
+        older = downgraded(text)
+        if older is None:
+            raise
+    return _parse(older)
+
+
+def syntax_error(text: str) -> SyntaxError | None:
+    try:
+        parse(text)
+    except SyntaxError as error:
+        return error
+    except Unanalysable:
+        pass
+    return None
+
+
+def check_nesting(text: str) -> None:
+    """Refuse what would take libcst too long, or overflow its stack."""
+    if len(text) < 2 * MAX_NESTING:
+        return
+    try:
+        level: list[ast.AST] = [_parse(text)]
+    except SyntaxError:
+        return  # Newer syntax, which libcst has already read once.
+    for _ in range(MAX_NESTING):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if not level:
+            return
+    raise too_deep()
+
+
+def _parse(text: str) -> ast.Module:
+    if (nul := text.find("\0")) >= 0:
+        line, column = text.count("\n", 0, nul) + 1, nul - text.rfind("\n", 0, nul)
+        raise SyntaxError("source code cannot contain null bytes", ("", line, column, ""))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (RecursionError, MemoryError):
+        raise too_deep() from None
+    except ValueError as error:  # A lone surrogate, as a notebook's JSON can hold.
+        raise SyntaxError(str(error), ("", 1, 1, "")) from None

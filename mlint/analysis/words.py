@@ -1,0 +1,43 @@
+"""Cheap looks at source text, for deciding what deserves a tree."""
+
+from __future__ import annotations
+
+import re
+
+from mlint.analysis.outline import Function
+from mlint.analysis.project import project
+
+_SEPARATORS = bytes(
+    code if code > 127 or chr(code).isalnum() or chr(code) == "_" else 32 for code in range(256)
+)
+_QUALIFIER = re.compile(r"(\w+)\s*(?:\([\w\s,]*\))?[\s\\]*\.[\s\\]*$")
+
+
+def words_in(text: str) -> set[str]:
+    # Several times as fast as a regular expression, and every line of every file comes here.
+    return set(text.encode().translate(_SEPARATORS).decode().split())
+
+
+def words_of(function: Function) -> set[str]:
+    known = project().words
+    if function not in known:
+        known[function] = words_in(function.text)
+    return known[function]
+
+
+def qualifiers(text: str, name: str) -> set[str]:
+    """What stands before each use of `name`: `a` for `a.name` or `a(b).name`; "" for a bare one."""
+    found = set()
+    start = text.find(name)
+    while start >= 0:
+        end = start + len(name)
+        edges = text[start - 1 : start], text[end : end + 1]
+        if not any(edge.isalnum() or edge == "_" for edge in edges):
+            before = text[max(start - 80, 0) : start].rstrip()
+            if before.endswith("."):
+                match = _QUALIFIER.search(before.rpartition("  ")[2]) or _QUALIFIER.search(before)
+                found.add(match[1] if match else "?")
+            elif not before.endswith((" def", "\tdef", "\ndef")) and before != "def":
+                found.add("")
+        start = text.find(name, end)
+    return found

@@ -1,0 +1,51 @@
+"""The only place where the analysis touches the disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+import tokenize
+from functools import lru_cache
+
+from mlint.analysis.outline import Outline
+from mlint.analysis.syntax import Unanalysable
+
+FOLDER = "folder"
+_MAX_IMPORTED_BYTES = 4_000_000
+
+
+def stamp(path: str) -> str:
+    """Changes whenever what is at `path` does. Empty when no file or folder is there."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    if stat.S_ISDIR(status.st_mode):
+        return FOLDER
+    if not stat.S_ISREG(status.st_mode):
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+@lru_cache(maxsize=400)
+def outline_of(path: str, text: str) -> Outline:
+    return Outline(path, text)
+
+
+class Workspace:
+    """Remembers the files that imports lead to. Make a new one when they may have changed."""
+
+    def __init__(self) -> None:
+        self.stamp = lru_cache(maxsize=None)(stamp)
+        self.outline = lru_cache(maxsize=400)(_read)
+
+
+def _read(path: str) -> Outline | None:
+    """A file that cannot be read defines nothing here; linting it says what is wrong with it."""
+    try:
+        if os.path.getsize(path) > _MAX_IMPORTED_BYTES:
+            return None
+        with tokenize.open(path) as file:
+            return outline_of(path, file.read())
+    except (OSError, SyntaxError, ValueError, LookupError, Unanalysable):
+        return None

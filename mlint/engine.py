@@ -1,0 +1,107 @@
+"""Runs rules over the text of one file. Knows no rule by name, and nothing of settings or output."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mlint.analysis.deep_stack import run_on_deep_stack
+from mlint.analysis.project import Project
+from mlint.analysis.scopes import Scope, parse_function, parse_top_level, scope_of, span_of
+from mlint.analysis.syntax import Unanalysable
+from mlint.analysis.triggers import Candidate
+from mlint.analysis.workspace import Workspace, outline_of
+from mlint.findings import Finding, Related, Span
+from mlint.rule import Report, Rule
+
+
+@dataclass(frozen=True)
+class Analysis:
+    findings: tuple[Finding, ...]
+    # Every other path that was read or looked for, with its stamp at the time.
+    dependencies: dict[str, str] = field(default_factory=dict)
+
+
+def analyse(
+    text: str,
+    path: str,
+    rules: Sequence[Rule],
+    workspace: Workspace,
+    torch_version: tuple[int, ...] | None = None,
+    exhaustive: bool = False,
+) -> Analysis:
+    """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees every definition."""
+
+    def run() -> Analysis:
+        try:
+            outline = outline_of(os.path.abspath(path), text)
+        except SyntaxError as error:
+            return Analysis((_syntax_error(path, text, error),))
+        except Unanalysable as error:
+            return Analysis((Finding(path, Span.at(1), "ML000", f"file not checked: {error}"),))
+        project = Project(outline, workspace, torch_version)
+        findings: dict[tuple[Span, str, str], Finding] = {}
+        with project.activated():
+            for function in (None, *outline.functions):
+                for finding in _check(Candidate(outline, function), path, rules, exhaustive):
+                    reason = finding.problem if finding.code == "ML000" else ""
+                    findings.setdefault((finding.span, finding.code, reason), finding)
+        return Analysis(tuple(findings[key] for key in sorted(findings)), project.dependencies)
+
+    return run_on_deep_stack(run)
+
+
+def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
+    last_line = text.count("\n") + (not text.endswith("\n"))
+    span = Span.at(max(min(error.lineno or 1, last_line), 1), max(error.offset or 1, 1))
+    return Finding(path, span, "E999", f"{type(error).__name__}: {error.msg}")
+
+
+def _check(
+    candidate: Candidate, path: str, rules: Sequence[Rule], exhaustive: bool
+) -> Iterator[Finding]:
+    function, words = candidate.function, candidate.words
+    for rule in rules:
+        if rule.words and rule.words.isdisjoint(words) and not exhaustive:
+            continue
+        try:
+            if rule.trigger and not exhaustive and not rule.trigger(candidate):
+                continue
+            body = parse_function(function) if function else parse_top_level(candidate.outline)
+            if isinstance(body, Unanalysable):
+                yield _not_checked(candidate, path, str(body))
+                return
+            yield from _run(rule, body, path)
+        except MemoryError:
+            raise
+        except Exception as error:
+            # Only plain messages: formatting an exception that holds a tree may never end.
+            detail = "".join(f": {arg}" for arg in error.args[:1] if isinstance(arg, str))
+            reason = f"rule {rule.code} ({rule.name}) raised {type(error).__name__}{detail}"
+            yield _not_checked(candidate, path, " ".join(reason.split()))
+
+
+def _not_checked(candidate: Candidate, path: str, reason: str) -> Finding:
+    function = candidate.function
+    what = f"`{function.name}`" if function else "top-level code"
+    span = Span.at(function.first if function else 1)
+    return Finding(path, span, "ML000", f"{what} not checked: {reason}")
+
+
+def _run(rule: Rule, body: Scope, path: str) -> Iterator[Finding]:
+    for scope in body.with_inner():
+        for report in rule.check(scope):
+            # A bug in another file is reported when that file is checked.
+            if scope_of(report.node).outline is body.outline:
+                yield _finding(rule, report, path)
+
+
+def _finding(rule: Rule, report: Report, path: str) -> Finding:
+    home = scope_of(report.node).outline
+    related = []
+    for node, message in report.related:
+        outline = scope_of(node).outline
+        related.append(Related(path if outline is home else outline.path, span_of(node), message))
+    span = span_of(report.node)
+    return Finding(path, span, rule.code, report.problem, report.remedy, tuple(related), report.fix)
