@@ -1,3 +1,20 @@
 """A linter for the ML bugs that pass every other check."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mlint.api import lint_paths, lint_text
+    from mlint.errors import UsageError
+    from mlint.findings import Finding
+
 __version__ = "0.1.0"
+__all__ = ["Finding", "UsageError", "lint_paths", "lint_text"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        # Every command imports this package, and most never need the API.
+        if name in __all__:
+            return getattr(_import_module("mlint.api"), name)
+        raise AttributeError(f"module 'mlint' has no attribute {name!r}")

@@ -1,8 +1,14 @@
-"""Findings as plain frozen data. Lines and columns count from 1, columns in code points."""
+"""Findings as plain frozen data. Lines and columns count from 1, columns in code points.
+
+In a notebook, `cell` counts every cell from 1, and the lines of a span are counted in that cell.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+
+# Each of these means that something was not checked, so no selection or baseline hides it.
+NOT_CHECKED = frozenset({"E902", "E999", "ML000"})
 
 
 @dataclass(frozen=True, order=True)
@@ -26,6 +32,9 @@ class Related:
     path: str
     span: Span
     message: str
+    cell: int | None = None
+    notebook_span: Span | None = None
+    source_line: str = ""
 
 
 @dataclass(frozen=True, order=True)
@@ -34,6 +43,7 @@ class Edit:
 
     span: Span
     text: str
+    cell: int | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +66,28 @@ class Finding:
     remedy: str = ""
     related: tuple[Related, ...] = ()
     fix: Fix | None = None
+    cell: int | None = None
+    # Where the span lies in the JSON text of a notebook.
+    notebook_span: Span | None = None
+    source_line: str = ""
+    # The enclosing classes and functions, and the statement on one line. Together they identify
+    # the finding after its code has moved.
+    scope: str = ""
+    statement: str = ""
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
 
     @property
     def message(self) -> str:
         return f"{self.problem}; {self.remedy}" if self.remedy else self.problem
+
+
+def reading_order(finding: Finding) -> tuple[str, int, int, int, str, str]:
+    place = (finding.path, finding.cell or 0, finding.line, finding.column)
+    return (*place, finding.code, finding.problem)

@@ -1,0 +1,1 @@
+"""The `mlint` and `mlint-flake8` commands."""

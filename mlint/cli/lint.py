@@ -1,0 +1,133 @@
+"""What a command line that names files does: lint, fix, show a diff, or update the baseline."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+from mlint.check import Target
+from mlint.cli import streams
+from mlint.cli.arguments import STDIN, Arguments
+from mlint.cli.progress import ProgressBar
+from mlint.cli.report import Report
+from mlint.errors import UsageError
+from mlint.findings import NOT_CHECKED
+from mlint.formats import template
+from mlint.formats.common import counted
+from mlint.paths import shortened
+from mlint.registry import registry
+from mlint.running.run import Results, Run, available_cores
+from mlint.sources.discovery import discover
+
+
+class LintCommand:
+    def __init__(self, arguments: Arguments) -> None:
+        self._arguments = arguments
+        self._paths = arguments.paths or (os.curdir,)
+        self._is_stdin = STDIN in self._paths
+        # As a filter, mlint gives standard output to the fixed code.
+        self._is_filter = self._is_stdin and arguments.fix and not arguments.diff
+        self._report = Report(arguments, sys.stderr if self._is_filter else sys.stdout)
+        self._bar = ProgressBar(
+            enabled=streams.is_terminal(sys.stderr) and not arguments.quiet,
+            color=streams.wants_color(arguments.color, on_terminal=True),
+        )
+        self._run = self._new_run()
+
+    def execute(self) -> int:
+        """The exit status."""
+        with closing(self._run), closing(self._bar):
+            targets = self._stdin_targets() if self._is_stdin else self._file_targets()
+            results = self._results(targets)
+        for note in results.notes:
+            streams.tell(note)
+        if results.fixed:
+            verb = "would fix" if self._arguments.diff else "fixed"
+            self._inform(f"{verb} {counted(results.fixed, 'finding')}")
+        if self._arguments.diff:
+            gaps = [finding for finding in results.findings if finding.code in NOT_CHECKED]
+            default = template.template_for("default")
+            for line in template.lines(gaps, default, color=False, show_source=False):
+                streams.write(sys.stderr, f"{line}\n")
+        else:
+            self._report.print(results, suggest_strict=self._leaves_out_opt_in_rules(targets))
+        return 1 if results.findings and not self._arguments.exit_zero else 0
+
+    def _new_run(self) -> Run:
+        arguments = self._arguments
+        resolver = arguments.resolver()
+        cache = None
+        if not (arguments.no_cache or self._is_stdin):
+            from mlint.running.cache import Cache, default_cache_dir
+
+            cache = Cache(arguments.cache_dir or default_cache_dir())
+        jobs = arguments.jobs or available_cores()
+        return Run(resolver, jobs=jobs, cache=cache, progress=self._bar.update)
+
+    def _file_targets(self) -> list[Target]:
+        files = discover(self._paths, self._run.resolver, self._arguments.force_exclude)
+        if not files and not self._arguments.force_exclude:
+            self._inform(f"no Python files or notebooks to check in {', '.join(self._paths)}")
+        return [self._run.target(path) for path in files]
+
+    def _stdin_targets(self) -> list[Target]:
+        name = self._arguments.stdin_display_name or "stdin"
+        content = streams.read_stdin()
+        if self._arguments.force_exclude and self._run.resolver.is_excluded(name):
+            streams.write(sys.stdout, content if self._is_filter else b"")
+            return []
+        return [self._run.target(name, content)]
+
+    def _results(self, targets: list[Target]) -> Results:
+        arguments = self._arguments
+        if arguments.update_baseline:
+            return self._update_baseline(targets)
+        if arguments.diff or self._is_filter:
+            return self._fix_in_memory(targets)
+        if arguments.fix:
+            from mlint.fixing.files import fix_files
+
+            return fix_files(self._run, targets, arguments.unsafe_fixes)
+        if arguments.unsafe_fixes:
+            self._inform("--unsafe-fixes changes nothing without --fix or --diff")
+        return self._run.lint(targets)
+
+    def _fix_in_memory(self, targets: list[Target]) -> Results:
+        from mlint.fixing.files import diff, failure_notes, plan_repairs
+
+        results = self._run.lint(targets)
+        repairs = plan_repairs(self._run, targets, results, self._arguments.unsafe_fixes)
+        if self._is_filter:
+            fixed = [replace(each.target, content=each.content) for each in repairs] or targets
+            results = self._run.lint(fixed) if repairs else results
+            for target in fixed:
+                streams.write(sys.stdout, target.content or b"")
+        else:
+            self._report.write(b"".join(line for repair in repairs for line in diff(repair)))
+        results.fixed = sum(repair.fixed for repair in repairs)
+        results.notes += failure_notes(repairs)
+        return results
+
+    def _update_baseline(self, targets: list[Target]) -> Results:
+        baselines = self._run.baselines
+        # With no file left to check, the baseline of the working directory still needs emptying.
+        baselines.load([target.path for target in targets] or ["file"], missing_ok=True)
+        if not baselines:
+            raise UsageError(
+                "--update-baseline needs --baseline FILE or `baseline` in [tool.mlint]"
+            )
+        outcomes = self._run.outcomes(targets)
+        for each in baselines.update(outcomes, () if self._is_stdin else self._paths):
+            self._inform(f"{shortened(each.path)} now lists {counted(len(each), 'finding')}")
+        return self._run.results(outcomes)
+
+    def _leaves_out_opt_in_rules(self, targets: list[Target]) -> bool:
+        opt_in = {rule.code for rule in registry() if rule.opt_in}
+        selections = {target.checks.codes for target in targets}
+        return not self._arguments.strict and not any(opt_in <= codes for codes in selections)
+
+    def _inform(self, message: str) -> None:
+        if not self._arguments.quiet:
+            streams.tell(message)

@@ -1,0 +1,1 @@
+"""Apply the edits that rules propose, and never lose anything by it."""

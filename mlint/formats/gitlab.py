@@ -1,0 +1,28 @@
+"""A GitLab Code Quality report."""
+
+from __future__ import annotations
+
+import json
+
+from mlint.findings import Finding
+from mlint.formats.common import fingerprinted, message_with_cell, repository_path, span_in_file
+from mlint.registry import registry
+from mlint.running.run import Results
+
+
+def render(results: Results) -> str:
+    return json.dumps([_issue(*pair) for pair in fingerprinted(results.findings)], indent=2) + "\n"
+
+
+def _issue(finding: Finding, fingerprint: str) -> dict[str, object]:
+    span = span_in_file(finding)
+    return {
+        "description": f"{finding.code} {message_with_cell(finding)}",
+        "check_name": finding.code,
+        "fingerprint": fingerprint,
+        "severity": "minor" if registry().rules[finding.code].opt_in else "major",
+        "location": {
+            "path": repository_path(finding.path),
+            "lines": {"begin": span.line, "end": span.end_line},
+        },
+    }

@@ -1,0 +1,120 @@
+"""For a terminal: each finding with its source, its related places and its remedy.
+
+Everything goes through `Text`, which rich never reads as markup.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from io import StringIO
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from mlint.findings import Finding, Related
+from mlint.formats.common import printable, rule_name
+from mlint.paths import shortened
+
+_FRAME = "blue"
+_NARROWEST = 40
+
+
+def render(findings: Sequence[Finding], *, color: bool, width: int) -> str:
+    output = StringIO()
+    console = _console(output, color, width)
+    for finding in findings:
+        for line in _Block(finding, console).lines():
+            line.rstrip()
+            console.print(line, soft_wrap=True)
+        console.print()
+    return output.getvalue()
+
+
+def render_markdown(text: str, *, width: int) -> str:
+    from rich.markdown import Markdown
+
+    output = StringIO()
+    _console(output, True, width).print(Markdown(text, code_theme="ansi_dark", hyperlinks=False))
+    return output.getvalue()
+
+
+def _console(output: StringIO, color: bool, width: int) -> Console:
+    """A console that the environment has no say in."""
+    return Console(
+        file=output,
+        width=max(width, _NARROWEST),
+        height=25,
+        force_terminal=color,
+        color_system="standard" if color else None,
+        no_color=False,
+        legacy_windows=False,
+        force_jupyter=False,
+    )
+
+
+class _Block:
+    def __init__(self, finding: Finding, console: Console) -> None:
+        self._finding = finding
+        self._console = console
+        places: list[Finding | Related] = [finding, *finding.related]
+        self._margin = " " * (1 + max(len(str(place.span.line)) for place in places))
+
+    def lines(self) -> Iterator[Text]:
+        finding = self._finding
+        yield Text.assemble(
+            (_address(finding.path, finding), "bold"),
+            ": ",
+            (finding.code, "bold red"),
+            (f" {rule_name(finding.code)}", "red"),
+        )
+        yield from self._paragraph("", finding.problem, "")
+        yield from self._excerpt(finding, "^", "bold red")
+        for related in finding.related:
+            if (related.path, related.cell) != (finding.path, finding.cell):
+                path = related.path if related.path == finding.path else shortened(related.path)
+                yield Text(f"{self._margin} > {_address(path, related)}", _FRAME)
+            yield from self._excerpt(related, "-", "cyan", related.message)
+        if finding.remedy:
+            yield from self._paragraph("help: ", finding.remedy, "bold green")
+        if finding.fix:
+            flags = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
+            yield from self._paragraph("fix: ", f"{finding.fix.title} ({flags})", "bold green")
+
+    def _paragraph(self, label: str, words: str, style: str) -> Iterator[Text]:
+        room = self._console.width - len(label) - 2
+        for line in Text(printable(words)).wrap(self._console, room):
+            yield Text.assemble("  ", (label, style), line)
+            label = " " * len(label)
+
+    def _excerpt(
+        self, place: Finding | Related, mark: str, style: str, label: str = ""
+    ) -> Iterator[Text]:
+        if not place.source_line:
+            yield from self._paragraph("", label, "") if label else ()
+            return
+        before, culprit, after = _cut(place, self._console.width - len(self._margin) - 3)
+        number = str(place.span.line).rjust(len(self._margin))
+        yield Text.assemble((f"{number} | ", _FRAME), before, (culprit, "bold"), after)
+        underline = " " * cell_len(before) + mark * max(cell_len(culprit), 1)
+        gutter = (f"{self._margin} | ", _FRAME)
+        yield Text.assemble(gutter, (f"{underline} {printable(label)}", style))
+
+
+def _address(path: str, place: Finding | Related) -> str:
+    cell = f" [cell {place.cell}]" if place.cell else ""
+    return f"{printable(path)}:{place.span.line}:{place.span.column}{cell}"
+
+
+def _cut(place: Finding | Related, room: int) -> tuple[str, str, str]:
+    """The source line before, in and after the span, shortened around it to fit."""
+    span, line = place.span, place.source_line.rstrip()
+    start, end = span.column - 1, span.end_column - 1 if span.end_line == span.line else len(line)
+    parts = (line[:start], line[start:end], line[max(start, end) :])
+    before, culprit, after = (printable(part).replace("\t", "    ") for part in parts)
+    if len(before + culprit) > room and len(before) > room // 3:
+        before = "..." + before[3 - room // 3 :]
+    if len(before + culprit + after) > room:
+        room -= len(before) + 3
+        return before, culprit[:room], after[: max(room - len(culprit), 0)] + "..."
+    return before, culprit, after

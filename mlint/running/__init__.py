@@ -1,0 +1,1 @@
+"""Check many files: worker processes, the cache, and the run that uses both."""

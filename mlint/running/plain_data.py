@@ -1,0 +1,39 @@
+"""Findings as JSON data and back, for the cache.
+
+A finding's own path is left out, since the same file has other names from other folders.
+"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from mlint.findings import Edit, Finding, Fix, Related, Span
+
+Plain = dict[str, Any]
+
+
+def to_plain(finding: Finding) -> Plain:
+    plain = asdict(finding)
+    for place in (plain, *plain["related"]):
+        if place["path"] == finding.path:
+            del place["path"]
+    return plain
+
+
+def from_plain(plain: Plain, path: str) -> Finding:
+    fields = {"path": path, **_with_spans(plain)}
+    fields["related"] = tuple(
+        Related(**{"path": path, **_with_spans(each)}) for each in plain["related"]
+    )
+    if fix := plain["fix"]:
+        edits = tuple(Edit(**_with_spans(each)) for each in fix["edits"])
+        fields["fix"] = Fix(**{**fix, "edits": edits})
+    return Finding(**fields)
+
+
+def _with_spans(plain: Plain) -> Plain:
+    return {
+        key: Span(**value) if key.endswith("span") and value else value
+        for key, value in plain.items()
+    }

@@ -1,0 +1,126 @@
+"""Worker processes that may crash or hang at the cost of one file."""
+
+from __future__ import annotations
+
+import multiprocessing
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from mlint import limits
+from mlint.check import Outcome, Target
+from mlint.running.worker import serve
+
+# Neighbouring files import the same modules, so a worker gets them together.
+_LARGEST_BATCH = 64
+# Each worker pays for importing libcst, which a few files do not repay.
+_FILES_PER_WORKER = 4
+
+
+class _Worker:
+    def __init__(self, others: Sequence[_Worker]) -> None:
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        method = multiprocessing.get_start_method(allow_none=True)
+        method = method or ("fork" if can_fork else "spawn")
+        context: Any = multiprocessing.get_context(method)
+        self.connection: Connection
+        self.connection, theirs = context.Pipe()
+        inherited = [each.connection for each in (self, *others)] if method == "fork" else []
+        self._process = context.Process(target=serve, args=(theirs, inherited), daemon=True)
+        self._process.start()
+        theirs.close()
+        self.batch: deque[Target] = deque()
+        self.deadline = 0.0
+
+    def give(self, round_number: int, targets: list[Target]) -> None:
+        self.batch.extend(targets)
+        with suppress(OSError):  # If it has died, reading its answer will tell.
+            self.connection.send((round_number, targets))
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self.deadline = time.monotonic() + limits.SECONDS_PER_FILE
+
+    def cause_of_death(self) -> str:
+        self._process.join(5)
+        status = self._process.exitcode or 0
+        if status >= 0:
+            return f"the worker process exited with status {status}"
+        name = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
+        hint = ", perhaps for lack of memory" if name in ("SIGKILL", "SIGABRT") else ""
+        return f"the worker process died of {name}{hint}"
+
+    def is_alive(self) -> bool:
+        return bool(self._process.is_alive())
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
+class Pool:
+    """Workers start when there is work for them, and live until `close`."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._workers: list[_Worker] = []
+        self._round = 0
+
+    def check(self, targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:
+        """Each outcome as it arrives. Imported files are read afresh for each call."""
+        self._round += 1
+        for worker in [each for each in self._workers if each.batch or not each.is_alive()]:
+            self._dismiss(worker)
+        waiting = deque(targets)
+        wanted = min(self._jobs, -(-len(targets) // _FILES_PER_WORKER))
+        while busy := self._hand_out(waiting, wanted):
+            timeout = min(worker.deadline for worker in busy) - time.monotonic()
+            ready = wait([worker.connection for worker in busy], max(timeout, 0))
+            for worker in busy:
+                if worker.connection in ready:
+                    yield self._receive(worker, waiting)
+                elif time.monotonic() >= worker.deadline and not worker.connection.poll():
+                    cause = f"it took longer than the limit of {limits.SECONDS_PER_FILE} seconds"
+                    yield self._give_up(worker, waiting, cause)
+
+    def close(self) -> None:
+        for worker in list(self._workers):
+            self._dismiss(worker)
+
+    def _hand_out(self, waiting: deque[Target], wanted: int) -> list[_Worker]:
+        """Put idle workers to work, and return all that are busy."""
+        while waiting and len(self._workers) < wanted:
+            self._workers.append(_Worker(self._workers))
+        for worker in self._workers:
+            if waiting and not worker.batch:
+                # Batches shrink towards the end, so that the workers finish together.
+                size = max(1, min(_LARGEST_BATCH, len(waiting) // (3 * wanted)))
+                worker.give(self._round, [waiting.popleft() for _ in range(size)])
+        return [worker for worker in self._workers if worker.batch]
+
+    def _receive(self, worker: _Worker, waiting: deque[Target]) -> tuple[Target, Outcome]:
+        try:
+            outcome: Outcome = worker.connection.recv()
+        except (EOFError, OSError):
+            return self._give_up(worker, waiting, worker.cause_of_death())
+        worker.restart_clock()
+        return worker.batch.popleft(), outcome
+
+    def _give_up(
+        self, worker: _Worker, waiting: deque[Target], cause: str
+    ) -> tuple[Target, Outcome]:
+        culprit = worker.batch.popleft()
+        waiting.extendleft(reversed(worker.batch))
+        self._dismiss(worker)
+        return culprit, Outcome.failure(culprit.path, cause, "the other files were still checked")
+
+    def _dismiss(self, worker: _Worker) -> None:
+        self._workers.remove(worker)
+        worker.stop()

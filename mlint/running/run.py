@@ -1,0 +1,105 @@
+"""One run: each file comes from the cache or a worker, and then meets its baseline."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from mlint.baseline import Baselines
+from mlint.check import Outcome, Target, check
+from mlint.findings import Finding
+from mlint.settings.resolver import Resolver
+
+if TYPE_CHECKING:
+    from mlint.running.cache import Cache
+    from mlint.running.pool import Pool
+
+Progress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
+
+
+@dataclass
+class Results:
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    files: int = 0
+    baselined: int = 0
+    fixed: int = 0
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    # Windows cannot wait on more than 64 pipes at once.
+    return min(os.cpu_count() or 1, 60)
+
+
+class Run:
+    """With `jobs=None` the files are checked in this process. Call `close` when done."""
+
+    def __init__(
+        self,
+        resolver: Resolver,
+        *,
+        jobs: int | None = None,
+        cache: Cache | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        self.resolver = resolver
+        self.baselines = Baselines(resolver)
+        self._jobs = jobs
+        self._cache = cache
+        self._progress = progress
+        self._pool: Pool | None = None
+
+    def target(self, path: str, content: bytes | str | None = None) -> Target:
+        return Target(path, self.resolver.checks_for(path), content)
+
+    def lint(self, targets: Sequence[Target]) -> Results:
+        # A broken baseline should stop the run before the work, and even when all is clean.
+        self.baselines.load(target.path for target in targets)
+        return self.results(self.outcomes(targets))
+
+    def results(self, outcomes: dict[str, Outcome]) -> Results:
+        results = Results(files=len(outcomes))
+        for path, outcome in sorted(outcomes.items()):
+            new = self.baselines.new_among(path, outcome.findings)
+            results.findings += new
+            results.baselined += len(outcome.findings) - len(new)
+            results.notes += (f"{path}: {note}" for note in outcome.notes)
+        return results
+
+    def outcomes(self, targets: Sequence[Target]) -> dict[str, Outcome]:
+        """By path, before any baseline."""
+        outcomes = self._cache.lookup(targets) if self._cache else {}
+        missing = [target for target in targets if target.path not in outcomes]
+        for done, (target, outcome) in enumerate(self._check(missing) if missing else (), 1):
+            outcomes[target.path] = outcome
+            if self._cache:
+                self._cache.store(target, outcome)
+            self._progress(done, len(missing))
+        return outcomes
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+        if self._cache:
+            self._cache.save()
+
+    def _check(self, targets: Sequence[Target]) -> Iterable[tuple[Target, Outcome]]:
+        if self._jobs is None:
+            return _check_here(targets)
+        if self._pool is None:
+            from mlint.running.pool import Pool
+
+            self._pool = Pool(self._jobs)
+        return self._pool.check(targets)
+
+
+def _check_here(targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:
+    from mlint.analysis.workspace import Workspace
+
+    workspace = Workspace()
+    return ((target, check(target, workspace)) for target in targets)

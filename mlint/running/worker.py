@@ -1,0 +1,62 @@
+"""The life of one worker process."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from mlint import limits
+from mlint.check import check
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+# Syntax trees hold few cycles, so collecting as they grow is nearly all waste.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+
+
+def serve(connection: Connection, inherited: list[Connection]) -> None:
+    """Answer each batch of targets with one outcome per target, until the pipe closes."""
+    from mlint.analysis.workspace import Workspace
+
+    # A forked worker holds the parent's ends of the pipes, which would keep it alive as an orphan.
+    for other in inherited:
+        other.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _keep_off_stdout()
+    _limit_resources()
+    gc.freeze()
+    gc.disable()
+    current_round, workspace = None, Workspace()
+    with suppress(EOFError, OSError):
+        while True:
+            round_number, targets = connection.recv()
+            if round_number != current_round:
+                current_round, workspace = round_number, Workspace()
+            for target in targets:
+                connection.send(check(target, workspace))
+                if gc.get_count()[0] > _ALLOCATIONS_BETWEEN_COLLECTIONS:
+                    gc.collect()
+
+
+def _keep_off_stdout() -> None:
+    """A plugin's `print` must not end up in a report, or in the language server's stream."""
+    with suppress(OSError):
+        os.dup2(2, 1)
+    sys.stdout = sys.stderr
+
+
+def _limit_resources() -> None:
+    if sys.platform != "linux":
+        return
+    import resource
+
+    wanted = {resource.RLIMIT_DATA: limits.WORKER_MEMORY_BYTES, resource.RLIMIT_CORE: 0}
+    for kind, limit in wanted.items():
+        soft, hard = resource.getrlimit(kind)
+        if soft == resource.RLIM_INFINITY or soft > limit:
+            resource.setrlimit(kind, (limit, hard))

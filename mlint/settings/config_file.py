@@ -1,0 +1,66 @@
+"""Read TOML files, and the [tool.mlint] table in them."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import sys
+from typing import Any
+
+from mlint.errors import UsageError, reason
+from mlint.paths import shortened
+from mlint.settings.options import Options, read_options
+
+Table = dict[str, Any]
+
+
+def read_text(path: str) -> str:
+    """A settings file as Windows tools may save it: with a BOM, or in UTF-16."""
+    with open(path, "rb") as file:
+        data = file.read()
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # What mlint reads is nearly all ASCII, so an accent in another encoding should not stop it.
+    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: str) -> Table:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    try:
+        return tomllib.loads(read_text(path))
+    except OSError as error:
+        raise UsageError(f"{shortened(path)}: cannot be read: {reason(error)}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{shortened(path)}: not valid TOML: {error}") from None
+
+
+def lookup(document: object, *keys: str) -> object:
+    """The value under a dotted key, or None."""
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+def options_in(document: Table, path: str) -> Options | None:
+    table = lookup(document, "tool", "mlint")
+    if table is None:
+        return None
+    if not isinstance(table, dict):
+        raise UsageError(f"{shortened(path)}: tool.mlint: expected a table, not {table!r}")
+    return read_options(table, os.path.dirname(path), f"{shortened(path)}: tool.mlint.")
+
+
+def read_named_config(path: str) -> Options:
+    """The file of --config. Unless it is a pyproject.toml, its keys may stand at the top."""
+    path = os.path.abspath(path)
+    document = read_toml(path)
+    if options := options_in(document, path):
+        return options
+    is_shared = os.path.basename(path) == "pyproject.toml" or "tool" in document
+    return read_options(
+        {} if is_shared else document, os.path.dirname(path), f"{shortened(path)}: "
+    )

@@ -1,0 +1,1 @@
+"""Find files, and turn their bytes into Python text and back."""
