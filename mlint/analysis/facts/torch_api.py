@@ -1,0 +1,139 @@
+"""What torch's functions and methods return, and what their use says about a value."""
+
+import re
+
+TENSOR = "torch.Tensor"
+PARAMETER = "torch.nn.Parameter"
+MODULE = "torch.nn.Module"
+OPTIMIZER = "torch.optim.Optimizer"
+SCHEDULER = "torch.optim.lr_scheduler.LRScheduler"
+SCALER = "torch.amp.GradScaler"
+
+
+def table(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Each returns a tensor and leaves its input alone, both as `x.name()` and as `torch.name(x)`.
+OPERATIONS = table(
+    """
+    abs absolute acos add addcdiv addcmul addmm amax amin argmax argmin argsort asin atan atan2
+    baddbmm bernoulli bitwise_and bitwise_not bitwise_or bmm broadcast_to ceil clamp clamp_max
+    clamp_min clip clone cos cosh cumprod cumsum detach diag diagonal div divide dot eq erf exp
+    expm1 flatten flip floor floor_divide fmod gather ge gt index_add index_copy index_fill
+    index_put index_select isfinite isinf isnan le lerp log log10 log1p log2 log_softmax
+    logical_and logical_not logical_or logit logsumexp lt masked_fill masked_scatter masked_select
+    matmul maximum mean minimum mm moveaxis movedim mul multinomial multiply nan_to_num narrow ne
+    neg norm permute pow prod ravel reciprocal relu remainder renorm repeat_interleave reshape roll
+    rot90 round rsqrt scatter scatter_add scatter_reduce sigmoid sign sin sinh softmax sqrt square
+    squeeze std sub subtract sum swapaxes t tan tanh tile transpose tril triu true_divide trunc
+    unflatten unsqueeze var where
+    """
+)
+# A Module does these in place and returns itself. A tensor returns another tensor.
+MOVES = table("bfloat16 cpu cuda double float half to type xpu")
+TENSOR_METHODS = (
+    OPERATIONS
+    | MOVES
+    | table(
+        """
+        bool byte char contiguous expand expand_as int long new_empty new_full new_ones new_tensor
+        new_zeros pin_memory repeat reshape_as short to_dense to_sparse type_as unfold view view_as
+        """
+    )
+)
+RETURNS_SELF = table("eval requires_grad_ share_memory to_empty train")
+TENSOR_ATTRIBUTES = table("T data grad imag mT real")
+_FACTORIES = table(
+    """
+    arange as_tensor asarray cat cdist concat concatenate einsum empty empty_like eye from_numpy
+    full full_like hstack linspace logspace normal ones ones_like outer rand rand_like randint
+    randint_like randn randn_like randperm stack tensor vstack zeros zeros_like
+    """
+)
+# Each returns a value of the same type as its first argument.
+COPIERS = table("copy.copy copy.deepcopy")
+
+# What a Module's methods iterate over; the `named_` ones give each with its name.
+MEMBERS = {"parameters": PARAMETER, "buffers": TENSOR, "children": MODULE, "modules": MODULE}
+CONTAINERS = {
+    "torch.nn.Sequential": MODULE,
+    "torch.nn.ModuleList": MODULE,
+    "torch.nn.ModuleDict": MODULE,
+    "torch.nn.ParameterList": PARAMETER,
+    "torch.nn.ParameterDict": PARAMETER,
+}
+LAYER_PARAMETERS = table("bias in_proj_bias in_proj_weight weight")
+# The children of the models that torchvision and timm build.
+ZOO_CHILDREN = table(
+    """
+    backbone blocks bn1 classifier conv1 conv_stem encoder fc features head heads layer1 layer2
+    layer3 layer4 patch_embed roi_heads rpn stages stem
+    """
+)
+
+# Calling one of these on a value tells what it is.
+TELLING_METHODS = {
+    **dict.fromkeys(
+        table(
+            """
+            clamp_min contiguous dim expand_as masked_fill masked_fill_ ndimension new_full new_ones
+            new_zeros numel permute type_as unsqueeze unsqueeze_ view_as
+            """
+        ),
+        TENSOR,
+    ),
+    **dict.fromkeys(
+        table(
+            """
+            add_module modules named_buffers named_children named_modules named_parameters
+            parameters register_buffer register_forward_hook register_forward_pre_hook
+            """
+        ),
+        MODULE,
+    ),
+    "add_param_group": OPTIMIZER,
+    "get_last_lr": SCHEDULER,
+    "unscale_": SCALER,
+    "get_scale": SCALER,
+}
+
+_RESULTS = (
+    (rf"torch\.({'|'.join(OPERATIONS | _FACTORIES)})", TENSOR),
+    (r"torch\.(cuda\.)?([A-Z][A-Za-z0-9]+)?Tensor|torch\.autograd\.Variable", TENSOR),
+    (r"torch\.nn\.functional\.(?!multi_head|\w+_with_indices)[a-z]\w+", TENSOR),
+    (r"torch\.nn\.(Uninitialized)?(Parameter|Buffer)", PARAMETER),
+    (r"torch\.optim\.lr_scheduler\.\w+|transformers\.(\w+\.)?get_\w*schedule\w*", SCHEDULER),
+    (r"torch\.optim\.[A-Z]\w+|transformers\.(\w+\.)?(AdamW|Adafactor)", OPTIMIZER),
+    (
+        r"(bitsandbytes|timm|apex|torch_optimizer)\.(optim\w*\.)?\w*(Adam|SGD|L[aA][mM]|Lion)\w*",
+        OPTIMIZER,
+    ),
+    (r"timm\.optim\.(\w+\.)?create_optimizer(_v2)?", OPTIMIZER),
+    (r"torch\.([\w.]+\.)?\w*GradScaler", SCALER),
+    (r"torch\.(jit\.load|nn\.utils\.(parametrizations\.)?(weight|spectral)_norm)", MODULE),
+    (r"(transformers|diffusers)\.[\w.]*(Model|For[A-Z])\w*\.from_(pretrained|config)", MODULE),
+    (r"torch\.nn\.Embedding(Bag)?\.from_pretrained|peft\.get_peft_model", MODULE),
+)
+_ZOO = re.compile(
+    r"timm\.(models\.)?create_model"
+    r"|torchvision\.models\.(\w+\.)?(?!list_|get_(weight|model_)|create_|resnet_fpn)[a-z]\w+"
+)
+# Layers that return several values, or whatever they are given.
+_NO_SINGLE_TENSOR = re.compile(
+    r"torch\.nn\.(RNN|GRU|LSTM(Cell)?|MultiheadAttention|Module\w*|Sequential|Identity|\w*Parallel"
+    r"|AdaptiveLogSoftmaxWithLoss)"
+)
+
+
+def result_type(function: str) -> str:
+    """What calling this returns, or "". A constructor of a Module is not listed here."""
+    return next((result for pattern, result in _RESULTS if re.fullmatch(pattern, function)), "")
+
+
+def is_zoo_model(function: str) -> bool:
+    return bool(_ZOO.fullmatch(function))
+
+
+def returns_one_tensor(layer: str) -> bool:
+    return layer.rpartition(".")[0] == "torch.nn" and not _NO_SINGLE_TENSOR.fullmatch(layer)
