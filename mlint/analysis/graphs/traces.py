@@ -1,0 +1,113 @@
+"""Traces of a `hybrid_forward` method: what each path through it builds."""
+
+from __future__ import annotations
+
+import re
+
+from mlint.analysis import cst
+from mlint.analysis.classes import project_classes
+from mlint.analysis.graphs import calls, layers, objects, tensors
+from mlint.analysis.graphs.operations import SYMBOL_API
+from mlint.analysis.graphs.paths import Explorer, Path
+from mlint.analysis.graphs.run import Options, Raised, Run, TooLong
+from mlint.analysis.graphs.values import OPEN, Call, Closure, Kind, Symbol, Unknown, Value, leaves
+from mlint.analysis.names import owner_of
+from mlint.analysis.outline import Class, Outline
+from mlint.analysis.project import query
+from mlint.analysis.scopes import Scope
+from mlint.analysis.trees import walk
+
+FORWARD = "hybrid_forward"
+
+_SMALL_GUESS = 3
+_BASE_STEPS = 40_000
+_STEPS_PER_CHARACTER = 2
+_NUMBER_TYPES = {"bool", "int", "float", "str"}
+_LIST_TYPES = {"list", "tuple", "List", "Tuple", "Sequence"}
+_TENSOR_TYPES = {"Tensor", "NDArray", "Symbol"}
+_SETS_NUMPY_MODE = re.compile(r"^[^#\n]*\b(set_np\((?![^)]*array *= *False)|np_array\()", re.M)
+_USES_NUMPY_MODE = re.compile(r"^[^#\n]*(\bF\.npx?\.|@[\w.]*\buse_np(_array)?\b)", re.M)
+
+
+@query(on_cycle=())
+def traces(scope: Scope) -> tuple[Run, ...]:
+    """One for each path. None for another kind of function, or in NumPy mode."""
+    owner = owner_of(scope)
+    if scope.name != FORWARD or _sets_numpy_mode(scope.outline) or _uses_numpy_mode(scope, owner):
+        return ()
+    explorer, runs = Explorer(), []
+    for path in explorer.paths():
+        runs.append(trace(scope, Options(_SMALL_GUESS), path, explorer))
+        explorer.tries_combinations |= bool(runs[-1].iterations)
+        if runs[-1].steps_left < 0:
+            break
+    return tuple(runs)
+
+
+def trace(scope: Scope, options: Options, path: Path, explorer: Explorer | None = None) -> Run:
+    assert isinstance(scope.node, cst.FunctionDef)
+    steps = _BASE_STEPS + _STEPS_PER_CHARACTER * len(scope.tree.text)
+    run = Run(scope.outline, options, explorer or Explorer(), path, steps)
+    owner, unknown_arguments = owner_of(scope), Call(scope.node, [], {OPEN: Unknown()})
+    try:
+        block = objects.built(run, objects.instance_of(owner, unknown_arguments))
+        weights = layers.weights_of(block)
+        inputs = _inputs(scope.node.params, weights)
+        call = Call(scope.node, [block, run.outside(SYMBOL_API), *inputs], weights)
+        results = list(leaves(calls.enter(run, Closure(scope.node, owner=owner), call)))
+    except Raised:
+        run.explorer.ended_in_raise(path)
+    except TooLong:
+        pass
+    else:
+        tensors.refuse_arrays(run, results, scope.node.name)
+        symbols = [value for value in results if isinstance(value, Symbol)]
+        # Each output gets a gradient of its own, which counts as a use.
+        run.outputs = [tensors.copy(run, value, scope.node.name) for value in symbols]
+        run.is_complete = True
+    return run
+
+
+def _inputs(signature: cst.Parameters, weights: dict[str, Symbol]) -> list[Value]:
+    parameters = [*signature.posonly_params, *signature.params][2:]
+    inputs = [
+        weights.get(parameter.name.value) or _input(parameter, is_first=not position)
+        for position, parameter in enumerate(parameters)
+    ]
+    if isinstance(signature.star_arg, cst.Param):
+        kind = Kind.ARGUMENT if parameters else Kind.GRAPH
+        inputs += [Symbol(kind) for _ in range(_SMALL_GUESS)]
+    return inputs
+
+
+def _input(parameter: cst.Param, is_first: bool) -> Value:
+    annotation = walk(parameter.annotation) if parameter.annotation else ()
+    names = {
+        node.attr.value if isinstance(node, cst.Attribute) else node.value
+        for node in annotation
+        if isinstance(node, cst.Name | cst.Attribute)
+    }
+    default = parameter.default
+    is_optional = isinstance(default, cst.Name) and default.value == "None"
+    if names & _NUMBER_TYPES or (default and not is_optional):
+        return Unknown()
+    is_listed = bool(names & _LIST_TYPES)
+    is_graph = is_first or bool(names & _TENSOR_TYPES)
+    return Symbol(Kind.GRAPH if is_graph else Kind.ARGUMENT, is_listed=is_listed)
+
+
+@query()
+def _sets_numpy_mode(outline: Outline) -> bool:
+    return "np" in outline.text and bool(_SETS_NUMPY_MODE.search(outline.text))
+
+
+def _uses_numpy_mode(scope: Scope, owner: Class | None) -> bool:
+    classes = project_classes(owner) if owner else []
+    texts = [scope.tree.text, *(cls.text for cls in classes)]
+    return any(map(_USES_NUMPY_MODE.search, texts)) or any(map(_is_decorated_for_numpy, classes))
+
+
+def _is_decorated_for_numpy(cls: Class) -> bool:
+    text = cls.outline.text
+    decorated = rf"@[\w.]*\buse_np(_array)?\b.*\n(\s*@.*\n)*\s*class {re.escape(cls.name)}\b"
+    return "use_np" in text and bool(re.search(decorated, text))
