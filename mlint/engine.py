@@ -1,4 +1,4 @@
-"""Runs rules over the text of one file. Knows no rule by name, and nothing of settings or output."""
+"""Runs rules over the text of one file. Knows no rule by name, and nothing of settings."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def analyse(
     torch_version: tuple[int, ...] | None = None,
     exhaustive: bool = False,
 ) -> Analysis:
-    """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees every definition."""
+    """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees all of it."""
 
     def run() -> Analysis:
         try:

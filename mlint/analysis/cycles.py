@@ -16,7 +16,7 @@ _Node = TypeVar("_Node", bound=Hashable)
 def cycles(
     starts: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]
 ) -> Iterator[list[_Node]]:
-    """The strongly connected components that hold a cycle (Tarjan's algorithm, with no recursion)."""
+    """The strongly connected components that hold a cycle, by Tarjan's algorithm."""
     order: dict[_Node, int] = {}
     low: dict[_Node, int] = {}  # of the nodes that are still on the stack
     stack: list[_Node] = []

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mlint.analysis import cst
@@ -107,9 +108,7 @@ class _Builder:
         if node is None:
             return
         self.project.parents[node] = parent
-        if isinstance(parent, cst.SimpleStatementLine | cst.IndentedBlock | cst.Module) or (
-            isinstance(parent, cst.SimpleStatementSuite)
-        ):
+        if isinstance(parent, cst.SimpleStatementLine | cst.BaseSuite | cst.Module):
             self.advance()
         kind = type(node).__name__
         if special := getattr(self, f"on_{kind}", None):
@@ -187,12 +186,20 @@ class _Builder:
         self.advance()
         parameters = parameters_of(node.params)
         self.shadow(parameter.name.value for parameter in parameters)
-        for parameter in parameters:
-            self.bind(Binding(parameter.name.value, "other", parameter))
+        for parameter, iterable in zip_longest(parameters, self.mapped_by(node)[: len(parameters)]):
+            kind: Kind = "element" if iterable else "other"
+            self.bind(Binding(parameter.name.value, kind, parameter, iterable))
         yield self.visit(node.body, node)
         self.shadows.pop()
         self.advance([skipped, self.step])
         self.record(node)
+
+    def mapped_by(self, function: cst.Lambda) -> list[cst.BaseExpression]:
+        """The iterables of `map(function, ...)`."""
+        call = self.project.parents[self.project.parents[function]]
+        if isinstance(call, cst.Call) and dotted(call.func) == "map":
+            return [given.value for given in call.args[1:]]
+        return []
 
     def comprehension(self, node: cst.BaseComp) -> Walk:
         clause: cst.CompFor | None = node.for_in

@@ -54,7 +54,7 @@ class Scope:
         }
 
     def all(self, kind: type[_Node]) -> list[_Node]:
-        """Its nodes of exactly this type, in the order of evaluation; not those of inner functions."""
+        """Its nodes of exactly this type as they are evaluated, less those of inner functions."""
         return self.nodes.get(kind, [])
 
     @property
@@ -105,6 +105,16 @@ def body_of(function: Function) -> Scope | None:
     return body if isinstance(body, Scope) else None
 
 
+def scopes_with(outline: Outline, word: str) -> Iterator[Scope]:
+    """The scopes of a file that may mention `word`."""
+    bodies: list[object] = [body_of(each) for each in outline.functions if word in each.text]
+    if word in _top_level_text(outline):
+        bodies.append(parse_top_level(outline))
+    for body in bodies:
+        if isinstance(body, Scope):
+            yield from body.with_inner()
+
+
 @query()
 def parse_function(function: Function) -> Scope | Unanalysable:
     if function.node:
@@ -123,7 +133,7 @@ def parse_function(function: Function) -> Scope | Unanalysable:
 @query()
 def parse_top_level(outline: Outline) -> Scope | Unanalysable:
     try:
-        tree = _parse(outline.top_level_text(), 1)
+        tree = _parse(_top_level_text(outline), 1)
     except Unanalysable as error:
         return error
     return Scope(tree.module, tree, outline)
@@ -144,6 +154,11 @@ def value_of(assignment: Assignment) -> cst.BaseExpression | None:
         return None
     scope = Scope(tree.module, tree, assignment.outline, class_body=assignment.owner)
     return scope.all(cst.Expr)[0].value
+
+
+@query()
+def _top_level_text(outline: Outline) -> str:
+    return outline.top_level_text()
 
 
 def _parse(text: str, first_line: int) -> Tree:

@@ -23,7 +23,7 @@ from mlint.analysis.names import (
 )
 from mlint.analysis.outline import Function
 from mlint.analysis.project import query
-from mlint.analysis.scopes import Scope, body_of, parse_top_level, scope_of
+from mlint.analysis.scopes import Scope, body_of, scope_of, scopes_with
 from mlint.analysis.trees import dotted
 from mlint.analysis.triggers import Candidate
 
@@ -175,17 +175,11 @@ def _kept_in(place: cst.BaseExpression | None) -> Iterator[cst.BaseExpression]:
     for display in origins(holder):
         if isinstance(display, cst.Dict | cst.List | cst.Tuple):
             yield from (element.value for element in display.elements)
-    word = spelling.rpartition(".")[2]
-    bodies = [body_of(function) for function in scope.outline.functions if word in function.text]
-    for body in (*bodies, parse_top_level(scope.outline)):
-        for inner in body.with_inner() if isinstance(body, Scope) else ():
-            for store in inner.stores:
-                target = store.target
-                if (
-                    dotted(target if isinstance(target, cst.Attribute) else target.value)
-                    == spelling
-                ):
-                    yield store.value
+    for other in scopes_with(scope.outline, spelling.rpartition(".")[2]):
+        for store in other.stores:
+            target = store.target
+            if dotted(target if isinstance(target, cst.Attribute) else target.value) == spelling:
+                yield store.value
 
 
 def _restores(scope: Scope, attribute: str, depth: int = 0) -> Iterator[cst.CSTNode]:

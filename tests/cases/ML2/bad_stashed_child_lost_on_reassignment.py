@@ -8,4 +8,4 @@ class Shard(nn.Module):
         self.__dict__["piece"] = piece
 
     def __getattr__(self, key):
-        return getattr(self.piece, key)  # expect: ML202|ML203
+        return getattr(self.piece, key)  # expect: ML202

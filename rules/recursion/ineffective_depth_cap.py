@@ -1,0 +1,42 @@
+"""A depth cap cannot stop the recursion before the interpreter does.
+
+Python allows 1000 frames, those of the callers included. The cap is of no use when it times the
+frames per level (a generator expression adds one) is about 1000 or more, when it is
+`sys.getrecursionlimit()`, or when the counter never advances. It may be a literal, a constant, a
+default, or the argument of a caller in the same file.
+
+Quiet if the file raises the limit far enough, or if a visited set does the job.
+
+Use a visited set, or a cap of 20 or less.
+
+Reported in apache/mxnet#12619.
+"""
+
+import math
+from collections.abc import Iterator
+
+from mlint.analysis.recursion.depth_caps import depth_cap
+from mlint.analysis.recursion.graph import recursive_calls
+from mlint.analysis.recursion.samples import text_loop
+from mlint.analysis.recursion.visited import is_guarded
+from mlint.analysis.scopes import Scope
+from mlint.rule import Report, rule
+
+
+@rule("ML103", "ineffective-depth-cap", trigger=lambda code: code.is_recursive)
+def check(scope: Scope) -> Iterator[Report]:
+    for call in recursive_calls(scope):
+        cap = depth_cap(call)
+        if not cap or not cap.overflows or is_guarded(call) or text_loop(call):
+            continue
+        if cap.levels == math.inf:
+            problem = f"`{cap.counter}` never advances, so its cap cannot prevent a RecursionError"
+            remedy = "count each level in the recursive call"
+        else:
+            frames = f" of {cap.frames} frames" if cap.frames > 1 else ""
+            problem = (
+                f"`{cap.counter}` allows {cap.levels:.0f} levels{frames}, so RecursionError at "
+                f"{cap.limit:.0f} frames comes first"
+            )
+            remedy = "use a visited set, or a much smaller cap"
+        yield Report(call.node, problem, remedy, related=((cap.test, "the cap is tested here"),))
