@@ -1,8 +1,7 @@
 """A linter for the ML bugs that pass every other check."""
 
-from importlib import import_module as _import_module
-from typing import TYPE_CHECKING
-
+# No import here: under `python -m mlint` it could resolve to a file of the checked project.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mlint.api import lint_paths, lint_text
     from mlint.errors import UsageError
@@ -16,5 +15,7 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         # Every command imports this package, and most never need the API.
         if name in __all__:
-            return getattr(_import_module("mlint.api"), name)
+            import mlint.api
+
+            return getattr(mlint.api, name)
         raise AttributeError(f"module 'mlint' has no attribute {name!r}")

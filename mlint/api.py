@@ -8,6 +8,7 @@ from contextlib import closing
 
 from mlint.errors import UsageError
 from mlint.findings import Finding
+from mlint.running.pool import Pool
 from mlint.running.run import Run
 from mlint.settings.options import read_options
 from mlint.settings.resolver import Resolver
@@ -55,7 +56,7 @@ def lint_paths(
     resolver = _resolver(select, extend_select, ignore, strict, torch_version, isolated)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     files = discover([os.fspath(path) for path in named], resolver)
-    with closing(Run(resolver, jobs=jobs)) as run:
+    with closing(Run(resolver, pool=Pool(jobs) if jobs else None)) as run:
         return run.lint([run.target(path) for path in files]).findings
 
 

@@ -6,7 +6,7 @@ import re
 from importlib.resources import files
 
 from mlint.findings import NOT_CHECKED
-from mlint.registry import registry
+from mlint.registry import BUILT_IN, registry
 from mlint.rule import Rule
 
 _FIX_SENTENCES = {
@@ -51,8 +51,9 @@ def rule_list() -> str:
     return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
 
 
-def rule_reference(rules: list[Rule]) -> str:
+def rule_reference() -> str:
     """The text of docs/rules.md."""
+    rules = [rule for rule in registry() if registry().owners[rule.code] == BUILT_IN]
     lines = [
         "# Rules",
         "",

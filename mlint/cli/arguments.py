@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from click import Argument, Choice, IntRange, Option, Parameter
+from click import Argument, Choice, Option, Parameter
 
 from mlint.errors import UsageError
 from mlint.settings.options import read_options, split_list
@@ -16,9 +16,10 @@ from mlint.settings.resolver import Resolver
 STDIN = "-"
 
 
-class _Jobs(IntRange):
-    def convert(self, value: Any, param: Parameter | None, ctx: Any) -> Any:
-        return 0 if value == "auto" else super().convert(value, param, ctx)
+def _jobs(value: str) -> int:
+    if value != "auto" and not value.isdecimal():
+        raise ValueError(f"expected a number of processes or 'auto', not '{value}'.")
+    return 0 if value == "auto" else int(value)
 
 
 def _flag(names: str, text: str) -> Option:
@@ -81,7 +82,7 @@ SECTIONS: dict[str, list[Option]] = {
     "Running": [
         _value("--config", "FILE", "Use this TOML file, not the nearest pyproject.toml."),
         _flag("--isolated", "Read no settings or requirements from files."),
-        Option(["-j", "--jobs"], metavar="N", type=_Jobs(0), help="Workers (default: one a core)."),
+        Option(["-j", "--jobs"], metavar="N", type=_jobs, help="Workers (default: one a core)."),
         _flag("--no-cache", "Neither read nor write the cache."),
         _value("--cache-dir", "DIR", "Default: .mlint_cache.", envvar="MLINT_CACHE_DIR"),
         _flag("--version", "Print the version and exit."),

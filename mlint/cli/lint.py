@@ -18,7 +18,8 @@ from mlint.formats import template
 from mlint.formats.common import counted
 from mlint.paths import shortened
 from mlint.registry import registry
-from mlint.running.run import Results, Run, available_cores
+from mlint.running.pool import Pool, available_cores
+from mlint.running.run import Results, Run
 from mlint.sources.discovery import discover
 
 
@@ -63,8 +64,8 @@ class LintCommand:
             from mlint.running.cache import Cache, default_cache_dir
 
             cache = Cache(arguments.cache_dir or default_cache_dir())
-        jobs = arguments.jobs or available_cores()
-        return Run(resolver, jobs=jobs, cache=cache, progress=self._bar.update)
+        pool = Pool(arguments.jobs or available_cores())
+        return Run(resolver, pool=pool, cache=cache, progress=self._bar.update)
 
     def _file_targets(self) -> list[Target]:
         files = discover(self._paths, self._run.resolver, self._arguments.force_exclude)

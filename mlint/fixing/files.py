@@ -21,10 +21,12 @@ from mlint.sources.source import Refused
 _MOST_ROUNDS = 5
 
 
-def plan_repairs(run: Run, targets: Sequence[Target], found: Results, unsafe: bool) -> list[Repair]:
+def plan_repairs(
+    run: Run, targets: Sequence[Target], found: Results, unsafe: bool
+) -> list[Repair[bytes]]:
     """What each file with a fixable finding would become. Nothing is written."""
     fixable = {each.path for each in found.findings if allowed_fixes([each], unsafe)}
-    repairs: dict[str, Repair] = {}
+    repairs: dict[str, Repair[bytes]] = {}
     for target in targets:
         if target.path in fixable:
             repairs.setdefault(os.path.realpath(target.path), _begin(target))
@@ -35,7 +37,7 @@ def plan_repairs(run: Run, targets: Sequence[Target], found: Results, unsafe: bo
 def fix_files(run: Run, targets: Sequence[Target], unsafe: bool) -> Results:
     """Write the fixes, and return what is left."""
     results = run.lint(targets)
-    failed: dict[str, Repair] = {}
+    failed: dict[str, Repair[bytes]] = {}
     fixed = 0
     for _ in range(_MOST_ROUNDS):
         repairs = plan_repairs(run, [t for t in targets if t.path not in failed], results, unsafe)
@@ -53,11 +55,11 @@ def fix_files(run: Run, targets: Sequence[Target], unsafe: bool) -> Results:
     return results
 
 
-def failure_notes(repairs: Sequence[Repair]) -> list[str]:
+def failure_notes(repairs: Sequence[Repair[bytes]]) -> list[str]:
     return [f"{each.target.path}: not fixed: {each.failure}" for each in repairs if each.failure]
 
 
-def diff(repair: Repair) -> Iterator[bytes]:
+def diff(repair: Repair[bytes]) -> Iterator[bytes]:
     """A patch in the file's own encoding and line ends, so that `git apply` takes it."""
     name = os.fsencode(shortened(os.path.abspath(repair.target.path)).replace(os.sep, "/"))
     name = name.lstrip(b"/") + (b"\t" if b" " in name else b"")
@@ -66,7 +68,7 @@ def diff(repair: Repair) -> Iterator[bytes]:
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
 
 
-def _begin(target: Target) -> Repair:
+def _begin(target: Target) -> Repair[bytes]:
     if isinstance(target.content, bytes):
         return Repair(target, target.content)
     try:
@@ -75,7 +77,7 @@ def _begin(target: Target) -> Repair:
         return Repair(target, b"", failure=str(refusal))
 
 
-def _write(repair: Repair) -> None:
+def _write(repair: Repair[bytes]) -> None:
     path = repair.target.path
     try:
         status = os.stat(path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import AnyStr, Generic
 
 from mlint.check import Outcome, Target
 from mlint.findings import NOT_CHECKED, Finding, Fix
@@ -17,12 +18,12 @@ _MOST_PASSES = 50
 
 
 @dataclass
-class Repair:
+class Repair(Generic[AnyStr]):
     """One file on its way. After a failure, `content` is the original again."""
 
     target: Target
-    original: bytes
-    content: bytes = field(init=False)
+    original: AnyStr
+    content: AnyStr = field(init=False)
     fixed: int = 0
     failure: str = ""
     gaps: Counter[str] | None = None
@@ -39,7 +40,7 @@ def allowed_fixes(findings: Iterable[Finding], unsafe: bool) -> list[Fix]:
     return [each.fix for each in findings if each.fix and (unsafe or each.fix.safe)]
 
 
-def settle(run: Run, repairs: Sequence[Repair], unsafe: bool) -> None:
+def settle(run: Run, repairs: Sequence[Repair[AnyStr]], unsafe: bool) -> None:
     """Each pass checks the result of the one before, so no edit goes unverified."""
     active = list(repairs)
     for _ in range(_MOST_PASSES):
@@ -49,7 +50,7 @@ def settle(run: Run, repairs: Sequence[Repair], unsafe: bool) -> None:
         repair.fail(f"its fixes did not settle in {_MOST_PASSES} passes")
 
 
-def _advance(repair: Repair, outcomes: dict[str, Outcome], run: Run, unsafe: bool) -> bool:
+def _advance(repair: Repair[AnyStr], outcomes: dict[str, Outcome], run: Run, unsafe: bool) -> bool:
     """Make one pass over a file, and say whether it changed."""
     path = repair.target.path
     findings = run.baselines.new_among(path, outcomes[path].findings)
@@ -65,9 +66,10 @@ def _advance(repair: Repair, outcomes: dict[str, Outcome], run: Run, unsafe: boo
     if not edits:
         return False
     try:
-        repair.content = open_source(path, repair.content).edited(edits)
+        data = open_source(path, repair.content).edited(edits)
     except (ValueError, Refused) as error:
         repair.fail(str(error))
         return False
+    repair.content = data.decode() if isinstance(repair.content, str) else data
     repair.fixed += count
     return True

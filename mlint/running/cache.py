@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 import zlib
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from mlint.analysis.workspace import stamp
+from mlint.analysis.workspace import FOLDER, stamp
 from mlint.atomic import write_atomically
 from mlint.check import Outcome, Target
 from mlint.paths import lineage
@@ -51,11 +52,13 @@ class Cache:
         self._numbers: dict[Stamped, int] = {}
         self._before_check: dict[str, Stamped] = {}
         self._changed = False
+        self._started = time.time()
         with suppress(OSError, ValueError, TypeError, RecursionError):
             self._load()
 
     def lookup(self, targets: Sequence[Target]) -> dict[str, Outcome]:
         """The outcomes that still hold, by path."""
+        self._started = time.time()
         current = _Freshness(self._stamped)
         clean = Outcome()
         found = {}
@@ -72,13 +75,16 @@ class Cache:
                     )
                     continue
             # Taken before the file is read, so that an edit during the check is noticed later.
-            self._before_check[target.path] = (path, stamp(path) if _has_settled(path) else "")
+            self._before_check[target.path] = (path, stamp(path))
         return found
 
     def store(self, target: Target, outcome: Outcome) -> None:
-        own = self._before_check.pop(target.path, ("", ""))
-        if own[1] and not any(finding.code in _NEVER_STORED for finding in outcome.findings):
-            numbers = [self._number(each) for each in (own, *outcome.dependencies.items())]
+        own = self._before_check.pop(target.path, None)
+        if own is None or any(finding.code in _NEVER_STORED for finding in outcome.findings):
+            return
+        stamped = (own, *outcome.dependencies.items())
+        if all(each in self._numbers or _has_settled(each, self._started) for each in stamped):
+            numbers = [self._number(each) for each in stamped]
             findings = [to_plain(finding) for finding in outcome.findings]
             self._entries[_key(target.checks, own[0])] = (numbers, findings, [*outcome.notes])
             self._changed = True
@@ -128,8 +134,6 @@ class Cache:
                 write_atomically(os.path.join(self._folder, name), _MARKERS[name].encode())
 
     def _remove_old_files(self) -> None:
-        import re
-
         ours = re.compile(_PREFIX + r"[0-9a-f]{32}\.json")
         paths = [
             os.path.join(self._folder, n) for n in os.listdir(self._folder) if ours.fullmatch(n)
@@ -162,11 +166,14 @@ def _settings_key(checks: Checks) -> str:
     return blake2b(repr(settings).encode(), digest_size=8).hexdigest()
 
 
-def _has_settled(path: str) -> bool:
-    """Whether another edit would get another time stamp. Some file systems count in seconds."""
+def _has_settled(stamped: Stamped, moment: float) -> bool:
+    """Whether an edit at `moment` would change the stamp. Some file systems count in seconds."""
+    path, mark = stamped
+    if mark in ("", FOLDER):
+        return True
     try:
         modified = os.stat(path).st_mtime_ns
-    except (OSError, ValueError):
+    except OSError:
         return False
     tick = 0.02 if modified % 10**9 else 2.0
-    return abs(time.time() - modified / 10**9) > tick
+    return abs(moment - modified / 10**9) > tick

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import multiprocessing
+import os
 import signal
 import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 from mlint import limits
 from mlint.check import Outcome, Target
 from mlint.running.worker import serve
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 # Neighbouring files import the same modules, so a worker gets them together.
 _LARGEST_BATCH = 64
@@ -23,8 +25,28 @@ _LARGEST_BATCH = 64
 _FILES_PER_WORKER = 4
 
 
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def _working_directory_not_importable() -> Iterator[None]:
+    """Or a spawned worker would run the project's own `signal.py` in place of Python's."""
+    was_set = "PYTHONSAFEPATH" in os.environ
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ["PYTHONSAFEPATH"]
+
+
 class _Worker:
     def __init__(self, others: Sequence[_Worker]) -> None:
+        import multiprocessing
+
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         method = multiprocessing.get_start_method(allow_none=True)
         method = method or ("fork" if can_fork else "spawn")
@@ -33,7 +55,8 @@ class _Worker:
         self.connection, theirs = context.Pipe()
         inherited = [each.connection for each in (self, *others)] if method == "fork" else []
         self._process = context.Process(target=serve, args=(theirs, inherited), daemon=True)
-        self._process.start()
+        with _working_directory_not_importable():
+            self._process.start()
         theirs.close()
         self.batch: deque[Target] = deque()
         self.deadline = 0.0
@@ -69,12 +92,15 @@ class Pool:
     """Workers start when there is work for them, and live until `close`."""
 
     def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+        # Windows cannot wait on more than 64 pipes at once.
+        self._jobs = min(jobs, 60) if sys.platform == "win32" else jobs
         self._workers: list[_Worker] = []
         self._round = 0
 
     def check(self, targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:
         """Each outcome as it arrives. Imported files are read afresh for each call."""
+        from multiprocessing.connection import wait
+
         self._round += 1
         for worker in [each for each in self._workers if each.batch or not each.is_alive()]:
             self._dismiss(worker)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -29,30 +28,22 @@ class Results:
     fixed: int = 0
 
 
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    # Windows cannot wait on more than 64 pipes at once.
-    return min(os.cpu_count() or 1, 60)
-
-
 class Run:
-    """With `jobs=None` the files are checked in this process. Call `close` when done."""
+    """Without a pool, the files are checked in this process."""
 
     def __init__(
         self,
         resolver: Resolver,
         *,
-        jobs: int | None = None,
+        pool: Pool | None = None,
         cache: Cache | None = None,
         progress: Progress = lambda done, total: None,
     ) -> None:
         self.resolver = resolver
         self.baselines = Baselines(resolver)
-        self._jobs = jobs
+        self._pool = pool
         self._cache = cache
         self._progress = progress
-        self._pool: Pool | None = None
 
     def target(self, path: str, content: bytes | str | None = None) -> Target:
         return Target(path, self.resolver.checks_for(path), content)
@@ -75,7 +66,8 @@ class Run:
         """By path, before any baseline."""
         outcomes = self._cache.lookup(targets) if self._cache else {}
         missing = [target for target in targets if target.path not in outcomes]
-        for done, (target, outcome) in enumerate(self._check(missing) if missing else (), 1):
+        check_all = self._pool.check if self._pool else _check_here
+        for done, (target, outcome) in enumerate(check_all(missing) if missing else (), 1):
             outcomes[target.path] = outcome
             if self._cache:
                 self._cache.store(target, outcome)
@@ -87,15 +79,6 @@ class Run:
             self._pool.close()
         if self._cache:
             self._cache.save()
-
-    def _check(self, targets: Sequence[Target]) -> Iterable[tuple[Target, Outcome]]:
-        if self._jobs is None:
-            return _check_here(targets)
-        if self._pool is None:
-            from mlint.running.pool import Pool
-
-            self._pool = Pool(self._jobs)
-        return self._pool.check(targets)
 
 
 def _check_here(targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:

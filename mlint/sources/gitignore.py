@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -53,8 +54,6 @@ class GitIgnore:
 
 
 def _compile(lines: list[str]) -> GitIgnoreSpec:
-    import re
-
     from pathspec import GitIgnoreSpec
 
     def is_valid(line: str) -> bool:
