@@ -2,7 +2,7 @@
 
 An element of a value reaches the recursive call under a test that `str` passes, such as `Sequence`,
 `Iterable`, `hasattr(x, "__iter__")` or `try: iter(x)`, and nothing on that path turns `str` away.
-Turning away only other types and iterating whatever is left counts too. The first file name or label
+Turning away only other types and iterating whatever is left counts too. The first file name
 in a batch then raises RecursionError. `type(x)(f(v) for v in x)` does not overflow: it replaces the
 string with the text of a generator object.
 

@@ -50,9 +50,9 @@ def _caps(test: cst.CSTNode, cycle: tuple[RecursiveCall, ...]) -> Iterator[Cap]:
     frames, limit = sum(call.frames for call in cycle), recursion_limit(scope.outline)
     for counted, bound in _sides(test):
         bounds = amounts(bound) if bound else frozenset({0.0})
-        if name := _counted_elsewhere(counted, cycle):
-            if not bounds or max(bounds) < math.inf:
-                yield Cap(test, name, max(bounds, default=0) or None, frames, limit)
+        name = _counted_elsewhere(counted, cycle)
+        if name and math.inf not in bounds:
+            yield Cap(test, name, max(bounds, default=0) or None, frames, limit)
         for counter, _ in _offsets(counted):
             if counter.step.scope is not scope:
                 continue

@@ -51,7 +51,7 @@ def text_loop(call: RecursiveCall) -> TextLoop | None:
     for sample in (_CHARACTER, Box(list, (_CHARACTER,))):
         start = _options(call.caller) | {parameter.variable: sample for parameter in descended}
         trip = _trip(call, start, _simulation(call.caller, False, False), _ends_a_chain)
-        if trip and _trip(call, start, _simulation(call.caller, True, False), _ends_a_chain):
+        if trip and _trip(call, start, _simulation(call.caller, True, True), _ends_a_chain):
             tests = [test for member, run in trip for test in _admitting_tests(member, run)]
             if tests or any(_takes_anything(member, run) for member, run in trip):
                 return TextLoop(next(reversed(descended)), tests[-1] if tests else None)

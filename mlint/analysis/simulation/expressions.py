@@ -184,7 +184,7 @@ def part_of(value: Any, path: Path) -> Any:
 def mentions(node: cst.CSTNode, known: Known, sample_only: bool = False) -> bool:
     """Whether `node` reads a known variable.
 
-    With `sample_only`, flags do not count, nor do `id(x)` and `len(x)`, which say nothing of x's type.
+    With `sample_only`, flags do not count, nor do `id(x)` and `len(x)`, which test no type.
     """
     pending = [node]
     while pending:

@@ -50,7 +50,7 @@ class Simulation(Evaluator):
     ) -> None:
         super().__init__()
         self._assume = assume
-        self._calls_may_raise = calls_may_raise or assume
+        self._calls_may_raise = calls_may_raise
         self._skips = skips
         self._runs: dict[tuple[Scope, frozenset[tuple[str, Any]]], Run] = {}
         self._helper_depth = 0
