@@ -19,13 +19,14 @@ from mlint.analysis.evidence import (
 )
 from mlint.analysis.facts import torch_api
 from mlint.analysis.facts.bases import is_module_name
-from mlint.analysis.facts.torch_api import MODULE, PARAMETER, TENSOR
+from mlint.analysis.facts.torch_api import PARAMETER, TENSOR
 from mlint.analysis.flow import Binding, is_inside, parent
 from mlint.analysis.names import Origin, alternatives, bindings_of, called, origins, receiver_class
 from mlint.analysis.outline import Class
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, body_of
 from mlint.analysis.targets import Path
+from mlint.analysis.trees import dotted
 
 __all__ = ["Type", "types_of"]
 
@@ -74,8 +75,10 @@ def _of_origin(origin: Origin, reference: cst.BaseExpression) -> Types:
     if origin is not reference and isinstance(origin, cst.BaseExpression):
         return types_of(origin)
     if isinstance(reference, cst.Attribute):
-        name = reference.attr.value
-        return _joined(_attribute(owner, name) for owner in types_of(reference.value)) or UNKNOWN
+        name, owners = reference.attr.value, types_of(reference.value)
+        if owners == UNKNOWN and (dotted(reference) or "").endswith(torch_api.TENSOR_ENDINGS):
+            return _TENSORS
+        return _joined(_attribute(owner, name) for owner in owners) or UNKNOWN
     return UNKNOWN
 
 
@@ -86,8 +89,10 @@ def _bound(binding: Binding) -> Types:
         return frozenset({cls})
     found = UNKNOWN
     if binding.kind == "assignment" and value:
-        found = _elements(value, ()) if len(binding.path) == 1 else UNKNOWN
-        found = UNKNOWN if None in binding.path else found if binding.path else types_of(value)
+        if not binding.path:
+            found = types_of(value)
+        elif len(binding.path) == 1 and None not in binding.path:
+            found = _elements(value, ())
     elif binding.kind == "element" and value:
         found = _elements(value, binding.path)
     elif binding.kind == "augmented" and value and isinstance(binding.target, cst.Name):
@@ -121,7 +126,7 @@ def _attribute(owner: Type, name: str) -> Types:
     if _is_tensor({owner}):
         return _TENSORS if name in torch_api.TENSOR_ATTRIBUTES else UNKNOWN
     if torch_api.is_zoo_model(owner) and name in torch_api.ZOO_CHILDREN:
-        return frozenset({MODULE})
+        return frozenset({torch_api.ZOO_MODEL})
     is_weight = is_module_name(owner) and name in torch_api.LAYER_PARAMETERS
     return frozenset({PARAMETER}) if is_weight else UNKNOWN
 
@@ -224,6 +229,8 @@ def _elements(node: cst.BaseExpression, path: Path) -> Types:
 
 
 def _contained(container: Type) -> str:
+    if container == torch_api.ZOO_MODEL:
+        return torch_api.ZOO_MODEL
     names = outside_bases(container) if isinstance(container, Class) else [container]
     return next((torch_api.CONTAINERS[name] for name in names if name in torch_api.CONTAINERS), ANY)
 

@@ -42,8 +42,33 @@ TENSOR_METHODS = (
         """
     )
 )
+# The methods that give an altered version of a tensor, and so can be taken to alter the tensor.
+TRANSFORMS = TENSOR_METHODS - table(
+    """
+    amax amin argmax argmin argsort baddbmm bmm clone dot eq ge gt isfinite isinf isnan le
+    logsumexp lt masked_select matmul mean mm multinomial ne new_empty new_full new_ones new_tensor
+    new_zeros norm prod std sum var where
+    """
+)
+# No common class has a method of this name that works in place.
+ONLY_ON_TENSORS = table(
+    """
+    addcdiv addcmul clamp clamp_max clamp_min contiguous expand_as index_add index_copy index_fill
+    index_put long masked_fill masked_scatter nan_to_num permute repeat_interleave reshape_as
+    scatter_add squeeze transpose type_as unsqueeze view_as
+    """
+)
+# The functions of torch.nn.functional that alter one tensor, and those with an `inplace` argument.
+TAKES_INPLACE = table(
+    "dropout dropout2d elu hardswish hardtanh leaky_relu mish relu relu6 selu silu"
+)
+ACTIVATIONS = TAKES_INPLACE | table(
+    "gelu interpolate layer_norm log_softmax normalize pad sigmoid softmax softplus tanh"
+)
 RETURNS_SELF = table("eval requires_grad_ share_memory to_empty train")
 TENSOR_ATTRIBUTES = table("T data grad imag mT real")
+# An attribute path that ends like this is a tensor, whatever it starts from.
+TENSOR_ENDINGS = (".weight.data", ".bias.data", ".grad.data")
 _FACTORIES = table(
     """
     arange as_tensor asarray cat cdist concat concatenate einsum empty empty_like eye from_numpy
@@ -63,14 +88,29 @@ CONTAINERS = {
     "torch.nn.ParameterList": PARAMETER,
     "torch.nn.ParameterDict": PARAMETER,
 }
+# Likely keys that a ModuleDict refuses, since it has an attribute of that name.
+MODULE_DICT_ATTRIBUTES = MOVES | table(
+    "apply children clear eval forward items keys modules parameters pop train training update values"
+)
 LAYER_PARAMETERS = table("bias in_proj_bias in_proj_weight weight")
-# The children of the models that torchvision and timm build.
+# The children of the models that torchvision, timm and transformers build.
+ZOO_MODEL = "timm.create_model"  # stands for any of them, and for any part of one
 ZOO_CHILDREN = table(
     """
-    backbone blocks bn1 classifier conv1 conv_stem encoder fc features head heads layer1 layer2
-    layer3 layer4 patch_embed roi_heads rpn stages stem
+    backbone base_model bert blocks bn1 classifier conv1 conv_stem decoder embeddings encoder fc
+    features head heads layer layer1 layer2 layer3 layer4 layers lm_head patch_embed pooler roberta
+    roi_heads rpn stages stem text_model transformer vision_model
     """
 )
+
+REQUIRES_GRAD_SLIPS = table(
+    """
+    reqires_grad requies_grad require_grad require_grad_ require_gradient require_grads
+    required_grad requiers_grad requires_grad_ requires_gradient requires_gradients requires_grads
+    requires_gard requiresGrad requiresgrad requries_grad requres_grad
+    """
+)
+CLIPPERS = table("clip_grad_norm clip_grad_norm_ clip_grad_value_ clip_gradients")
 
 # Calling one of these on a value tells what it is.
 TELLING_METHODS = {
@@ -112,11 +152,11 @@ _RESULTS = (
     (r"timm\.optim\.(\w+\.)?create_optimizer(_v2)?", OPTIMIZER),
     (r"torch\.([\w.]+\.)?\w*GradScaler", SCALER),
     (r"torch\.(jit\.load|nn\.utils\.(parametrizations\.)?(weight|spectral)_norm)", MODULE),
-    (r"(transformers|diffusers)\.[\w.]*(Model|For[A-Z])\w*\.from_(pretrained|config)", MODULE),
     (r"torch\.nn\.Embedding(Bag)?\.from_pretrained|peft\.get_peft_model", MODULE),
 )
 _ZOO = re.compile(
     r"timm\.(models\.)?create_model"
+    r"|(transformers|diffusers)\.[\w.]*(Model|For[A-Z])\w*\.from_(pretrained|config)"
     r"|torchvision\.models\.(\w+\.)?(?!list_|get_(weight|model_)|create_|resnet_fpn)[a-z]\w+"
 )
 # Layers that return several values, or whatever they are given.

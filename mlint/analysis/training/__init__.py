@@ -1,0 +1,1 @@
+"""Layers, where they are kept, and the order of a training step."""

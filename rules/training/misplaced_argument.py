@@ -1,0 +1,66 @@
+"""A positional argument lands on a parameter that it was not meant for.
+
+`nn.BatchNorm2d(n, 0.8)` sets `eps`, not `momentum`, and the output is no longer normalized.
+`nn.LeakyReLU(True)` sets a slope of 1, not `inplace`, and the activation is the identity.
+`F.dropout(x, self.training)` sets the rate. torch accepts them all.
+
+Quiet: `nn.ReLU(True)`, where the first parameter really is `inplace`; a small `eps`; anything that
+is passed by keyword.
+
+Name the argument.
+
+Reported in eriklindernoren/PyTorch-GAN#116.
+"""
+
+from collections.abc import Iterator
+
+from mlint.analysis import cst
+from mlint.analysis.calls import argument, default_of
+from mlint.analysis.constants import UNKNOWN, constant
+from mlint.analysis.edits import quote
+from mlint.analysis.facts.layers import SLOTS, Slot, is_misfit
+from mlint.analysis.flow import Binding
+from mlint.analysis.names import called, origins, self_attribute
+from mlint.analysis.scopes import Scope
+from mlint.analysis.training.call_triggers import last_words, may_misplace_argument
+from mlint.rule import Report, rule
+
+
+@rule(
+    "ML509",
+    "misplaced-argument",
+    words=last_words(SLOTS),
+    trigger=may_misplace_argument,
+)
+def check(scope: Scope) -> Iterator[Report]:
+    for call in scope.calls:
+        slot = SLOTS.get(called(call))
+        given = argument(call, slot.position) if slot else None
+        if not slot or not given:
+            continue
+        value = _value(given)
+        if not is_misfit(slot, value) and not _repeats_size(call, given, slot):
+            continue
+        is_fraction = isinstance(value, float) and value < 1
+        meant = slot.meant_flag if isinstance(value, bool) else slot.meant
+        is_likely = meant and (slot.misfit != "large" or is_fraction or isinstance(value, bool))
+        yield Report(
+            given,
+            f"{quote(given)} sets `{slot.name}` of {quote(call.func)}, {slot.harm}",
+            f"pass it as `{meant}=` if that is meant" if is_likely else "check the signature",
+        )
+
+
+def _value(node: cst.BaseExpression) -> object:
+    """Its constant value. A flag whose value is not known counts as True."""
+    if self_attribute(node) == "training":
+        return True
+    [origin, *others] = origins(node) or [None]
+    if isinstance(origin, Binding) and not others:
+        return True if isinstance(constant(default_of(origin)), bool) else UNKNOWN
+    return constant(node)
+
+
+def _repeats_size(call: cst.Call, given: cst.BaseExpression, slot: Slot) -> bool:
+    """`BatchNorm2d(channels, channels)`, written like a convolution."""
+    return slot.misfit == "large" and slot.position > 0 and given.deep_equals(call.args[0].value)
