@@ -15,8 +15,9 @@ from mlint.analysis.cycles import possible_cycles
 from mlint.analysis.imports import is_outside
 from mlint.analysis.outline import Assignment, Class, Function, Import, Outline
 from mlint.analysis.project import query
-from mlint.analysis.words import words_in, words_of
+from mlint.analysis.words import logical_lines, words_in, words_of
 
+_PATH = re.compile(r"\.([\w.]+)\(")
 _RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
 
 
@@ -58,24 +59,42 @@ class Candidate:
     def is_recursive(self) -> bool:
         return self.function in possible_cycles(self.outline)
 
+    @cached_property
+    def statements(self) -> list[str]:
+        """`text` with a statement to a line, and no comments, string contents or optional spaces."""
+        return logical_lines(self.text)
+
     def helpers(self) -> Iterator[Function]:
-        """The project's functions and methods that it seems to call. This reads imported files."""
-        text, members = self._written, self.outline.members
-        found: list[object] = []
-        for name in sorted(self._own_words.intersection(members)):
-            if f"{name}(" in text and not name[0].isupper():
-                found += symbols.global_symbols(self.outline, name)
-        for module, name in self._local_imports():
-            found += symbols.imported(self.outline, module) if f"{name}(" in text else ()
-        prefixes = self._own_words.intersection(_project_prefixes(self.outline))
-        for prefix in sorted(prefixes):
-            for path in set(re.findall(rf"{prefix}((?:\.\w+)+)\(", text)):
-                parts = (prefix, *path[1:].split("."))
-                found += symbols.dotted_symbols(self.outline, None, parts)
-        if self.function and self.owner:
-            for name in set(re.findall(rf"{self.function.receiver}\.(\w+)\(", text)):
-                found += symbols.class_attribute(self.owner, name)
-        return (symbol for symbol in found if isinstance(symbol, Function))
+        return (helper for _, helper in self.named_helpers())
+
+    def named_helpers(self, with_classes: bool = False) -> Iterator[tuple[str, Function]]:
+        """The project's functions that it seems to call, by the last word of the call.
+
+        This reads imported files. With `with_classes`, a class counts as its `__init__`.
+        """
+        for name, found in _called_symbols(self, with_classes):
+            for symbol in found:
+                is_class = with_classes and isinstance(symbol, Class)
+                for each in symbols.attribute_of(symbol, "__init__") if is_class else (symbol,):
+                    if isinstance(each, Function):
+                        yield self._aliases.get(name, name), each
+
+    def called_symbols(self, with_classes: bool) -> Iterator[tuple[str, symbols.Symbols]]:
+        text, outline = self._written, self.outline
+        for name in sorted(self._own_words & _project_names(outline)):
+            if f"{name}(" in text and (with_classes or not name[0].isupper()):
+                yield name, symbols.global_symbols(outline, name)
+            for path in _calls_on(name, text):
+                yield path[-1], symbols.dotted_symbols(outline, None, (name, *path))
+        for statement, name in self._local_imports():
+            if f"{name}(" in text:
+                yield name, symbols.imported(outline, statement)
+        if self.function and self.owner and self.function.receiver:
+            for path in _calls_on(self.function.receiver, text):
+                yield (
+                    path[0],
+                    symbols.class_attribute(self.owner, path[0]) if len(path) == 1 else (),
+                )
 
     def _local_imports(self) -> Iterator[tuple[Import, str]]:
         if not self.function or "import" not in self._own_words:
@@ -84,6 +103,21 @@ class Candidate:
         for dots, module, names in re.findall(pattern, self._written):
             for name, alias in re.findall(r"(\w+)(?:\s+as\s+(\w+))?", names):
                 yield Import((*filter(None, module.split(".")), name), len(dots)), alias or name
+
+
+@query(on_cycle=())
+def _called_symbols(code: Candidate, with_classes: bool) -> tuple[tuple[str, symbols.Symbols], ...]:
+    return tuple(code.called_symbols(with_classes))
+
+
+def _calls_on(name: str, text: str) -> list[list[str]]:
+    """["b", "c"] for each `name.b.c(`."""
+    paths = (
+        {match[1] for match in _PATH.finditer(text) if text.endswith(name, 0, match.start())}
+        if f"{name}." in text
+        else ()
+    )
+    return [path.split(".") for path in sorted(paths)]
 
 
 @query()
@@ -104,13 +138,13 @@ def _aliases(outline: Outline) -> dict[str, str]:
 
 
 @query()
-def _project_prefixes(outline: Outline) -> frozenset[str]:
-    """The global names that may be a module or a class of the project."""
+def _project_names(outline: Outline) -> frozenset[str]:
+    """The global names that may be a function, a class or a module of the project."""
     return frozenset(
         name
         for name, members in outline.members.items()
         if any(
-            isinstance(member, Class)
+            isinstance(member, Class | Function)
             or (isinstance(member, Import) and (member.level or not is_outside(member.parts[0])))
             for member in members
         )

@@ -68,7 +68,7 @@ def home_of(cls: Class, name: str) -> Home:
 
 
 def is_restored(cls: Class, name: str) -> bool:
-    """Whether copying and unpickling set `name` before they can miss it; True if that is unknown."""
+    """Whether copying and unpickling set `name` before they can miss it; True if unknown."""
     if any(base not in RESTORE_NOTHING for base in outside_bases(cls)):
         return True
     if method(cls, "__reduce__") or method(cls, "__reduce_ex__"):

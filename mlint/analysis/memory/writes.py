@@ -1,0 +1,64 @@
+"""The statements and calls that change the values of a tensor or an array in place."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlint.analysis import cst
+from mlint.analysis.calls import callee, passed
+from mlint.analysis.flow import Binding, step_of
+from mlint.analysis.memory.aliases import aliases, bridged
+from mlint.analysis.memory.operations import Form, written_by
+from mlint.analysis.names import called
+from mlint.analysis.project import query
+from mlint.analysis.scopes import Scope
+
+
+@dataclass(frozen=True)
+class Write:
+    node: cst.CSTNode
+    target: cst.BaseExpression
+    form: Form
+
+
+@query(on_cycle=())
+def writes(scope: Scope) -> tuple[Write, ...]:
+    """In source order. One that works on tensors and arrays alike is listed for both."""
+    either: list[tuple[cst.CSTNode, cst.BaseExpression]] = []
+    for store in scope.stores:
+        if isinstance(store.target, cst.Subscript):
+            either.append((store.target, store.target.value))
+    for statement in scope.all(cst.AugAssign):
+        target = statement.target
+        either.append((statement, target.value if isinstance(target, cst.Subscript) else target))
+        if isinstance(target, cst.Subscript):
+            either.append((statement, target))  # the entry of a container
+    found = [Write(node, target, form) for node, target in either for form in Form]
+    found += [Write(call, *written) for call in scope.calls for written in written_by(call)]
+    return tuple(sorted(found, key=lambda write: step_of(write.node).index))
+
+
+def helper_writes(scope: Scope) -> list[Write]:
+    """Calls that hand shared memory to a function which overwrites it."""
+    found = []
+    for call in scope.calls:
+        for form in Form if not called(call) else ():
+            given = [each.value for each in call.args if bridged(each.value, form)]
+            body = callee(call) if given else None
+            for parameter, value in passed(call, body).items() if body else ():
+                if value in given and parameter in _written_parameters(parameter.step.scope, form):
+                    found.append(Write(call, value, form))
+    return found
+
+
+@query(on_cycle=frozenset())
+def _written_parameters(helper: Scope, form: Form) -> frozenset[Binding | None]:
+    if any(parameter.name in ("inplace", "in_place") for parameter in helper.parameters):
+        return frozenset()  # The caller decides.
+    return frozenset(
+        alias.parameter
+        for write in writes(helper)
+        if write.form is form
+        for alias in aliases(write.target, form)
+        if not alias.bridge and alias.key is None and alias.is_whole and alias.is_certain
+    )
