@@ -81,7 +81,7 @@ def leads_to(function: Function, pattern: str) -> bool:
     if re.search(pattern, function.text):
         return True
     if not function.node:
-        return any(leads_to(helper, pattern) for _, helper in candidate(function).helpers())
+        return any(leads_to(helper, pattern) for helper in candidate(function).helpers())
     body = body_of(function)
     return bool(body and any(may_do(call, pattern) for call in body.calls))
 
