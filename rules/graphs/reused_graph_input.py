@@ -14,8 +14,8 @@ Reuse alone is harmless. `layer(x) + acc`, `acc + layer(acc)`, `relu(acc + layer
 zero or from a projection, `x` added last, `F.add_n`, `F.broadcast_add` and NumPy mode are quiet. So
 is a repeat of the very same computation, which MXNet 1.9 merges into one use.
 
-Start the sum from `F.identity(x)`, and let the terms go on reading `x`. The fix does so, and is
-safe. A copy of each term, or of `x` for all its uses, is no cure.
+Start the sum from `F.identity(x)`, and let the terms go on reading `x`. The fix, which is safe,
+does so where one copy is enough. A copy of each term, or of `x` for all its uses, is no cure.
 
 Reported in apache/mxnet#16736. Seen on MXNet 1.3.1 to 1.9.1.
 """
@@ -41,7 +41,9 @@ def check(scope: Scope) -> Iterator[Report]:
             reuse.use,
             f"{quote(reuse.use)} starts a sum and is used {often}, so {when}the first hybridized "
             "call raises MXNetError",
-            f"start the sum from a copy made with `{reuse.api or 'F'}.identity`",
+            f"start the sum from a copy made with `{reuse.api}.identity`"
+            if reuse.start
+            else "wherever it is an operand of `+`, child blocks included, use `F.identity` of it",
             related=((reuse.start, "the value enters the sum here"),) if reuse.start else (),
             fix=_start_from_a_copy(reuse),
         )

@@ -21,7 +21,7 @@ def accumulate(start, layers, source):
     return start
 
 
-class Residual(nn.HybridBlock):
+class _Residual(nn.HybridBlock):
     def __init__(self):
         super().__init__()
         self.body = {DENSE}
@@ -30,7 +30,7 @@ class Residual(nn.HybridBlock):
         return x + self.body(x)
 
 
-class Base(nn.HybridBlock):
+class _Base(nn.HybridBlock):
     def make(self, count, layer):
         stack = nn.HybridSequential()
         for _ in range(count):
@@ -41,7 +41,7 @@ class Base(nn.HybridBlock):
         return total + term
 """
 
-LAYERS = [DENSE] * 6 + ["Residual()", "nn.Activation('tanh')", "nn.BatchNorm(in_channels=2)"]
+LAYERS = [DENSE] * 6 + ["_Residual()", "nn.Activation('tanh')", "nn.BatchNorm(in_channels=2)"]
 
 CONTAINERS = [
     "{s} = nn.HybridSequential()\nfor _ in range({n}):\n    {s}.add({layer})",
@@ -143,7 +143,7 @@ def random_block(seed):
     result = rng.choice([last, f"{last} * {other}", f"{other} + {last}", ", ".join(values[2:])])
     return "\n".join(
         [
-            f"{HEADER}\n\nclass Block(Base):\n    def __init__(self):\n        super().__init__()",
+            f"{HEADER}\n\nclass Block(_Base):\n    def __init__(self):\n        super().__init__()",
             textwrap.indent("\n".join(init), " " * 8),
             "\n    def hybrid_forward(self, F, x, y):",
             textwrap.indent("\n".join(forward), " " * 8),

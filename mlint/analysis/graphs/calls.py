@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from mlint.analysis import cst
 from mlint.analysis.graphs import expressions, layers, library, objects, statements, tensors
 from mlint.analysis.graphs.operations import SYMBOL_API
-from mlint.analysis.graphs.run import Frame, Run
+from mlint.analysis.graphs.run import Frame, Reach, Run
 from mlint.analysis.graphs.values import (
     OPEN,
     Call,
@@ -22,6 +24,7 @@ from mlint.analysis.outline import Class, Function
 from mlint.analysis.scopes import body_of, scope_of
 
 _MAX_CALL_DEPTH = 16
+_FILLS_SELF = re.compile(r"\bself\.(\w+\.)?(add|append|extend)\(")
 
 
 def call(run: Run, callee: Value, given: Call) -> Value:
@@ -69,12 +72,18 @@ def enter(run: Run, closure: Closure, given: Call) -> Value:
 
 
 def _function(run: Run, function: Function, given: Call) -> Value:
-    is_factory = not function.owner and run.is_building and function.outline is not run.home
-    run.skipped_code |= is_factory
-    body = None if is_factory and not run.options.is_thorough else body_of(function)
+    if run.is_building and run.options.reach < Reach.FACTORIES and _is_factory(function, given):
+        return Unknown()
+    body = body_of(function)
     if not body or not isinstance(body.node, cst.FunctionDef):
         return unreadable(run, given)
     return enter(run, Closure(body.node, owner=function.owner), given)
+
+
+def _is_factory(function: Function, given: Call) -> bool:
+    args = [*given.args[bool(function.owner) :], *given.keywords.values()]
+    can_fill = any(isinstance(value, Instance) or value == [] for value in args)
+    return function.name != "__init__" and not can_fill and not _FILLS_SELF.search(function.text)
 
 
 def _yields(function: cst.FunctionDef) -> bool:

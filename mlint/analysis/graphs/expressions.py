@@ -21,7 +21,6 @@ from mlint.analysis.graphs.values import (
     Symbol,
     Unknown,
     Value,
-    is_constant,
     key_of,
 )
 from mlint.analysis.names import origins
@@ -43,7 +42,7 @@ def evaluate(frame: Frame, node: cst.CSTNode) -> Value:
     if node is run.options.copied:
         is_tensor = isinstance(value, Symbol) and tensors.is_one(value)
         run.copied_with.add(frame.name_of_api() if is_tensor else "")
-        return tensors.operator(run, "identity", Call(node, [value])) if is_tensor else value
+        return tensors.copy(run, value, node) if is_tensor else value
     return value
 
 
@@ -164,8 +163,7 @@ def _dict(frame: Frame, node: cst.Dict) -> Value:
 
 
 def _entry(frame: Frame, node: cst.DictElement | cst.DictComp) -> tuple[Value, Value]:
-    key = evaluate(frame, node.key)
-    return key if is_constant(key) else key_of(key), evaluate(frame, node.value)
+    return key_of(evaluate(frame, node.key)), evaluate(frame, node.value)
 
 
 def _comprehension(frame: Frame, node: Any) -> Value:

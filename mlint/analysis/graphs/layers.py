@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from mlint.analysis.graphs import calls, objects, tensors
 from mlint.analysis.graphs import operations as facts
-from mlint.analysis.graphs.run import Raised, Run
+from mlint.analysis.graphs.run import Raised, Reach, Run
 from mlint.analysis.graphs.values import Call, Instance, Kind, Layer, Symbol, Unknown, Value, key_of
 
 _MAX_NESTED_BLOCKS = 4
@@ -30,7 +30,10 @@ def apply(run: Run, block: Instance | Unknown, call: Call) -> Value:
         return calls.call(run, objects.attribute(run, call.node, block, "__call__"), call)
     if run.loops and not run.child:
         run.layer_inputs += [run.use(value, call.node) for value in call.symbols]
-    return _output(run, block, call, _MAX_NESTED_BLOCKS)
+    output = _output(run, block, call, _MAX_NESTED_BLOCKS)
+    if isinstance(output, Symbol) and not isinstance(block, Layer):
+        run.child_inputs[output] = call.symbols[0]
+    return output
 
 
 def _output(run: Run, block: Value, call: Call, depth: int) -> Value:
@@ -42,8 +45,7 @@ def _output(run: Run, block: Value, call: Call, depth: int) -> Value:
     if isinstance(block, Instance) and depth:
         if objects.method_of(block, "hybrid_forward"):
             tensors.refuse_arrays(run, call.values, call.node)
-            run.skipped_code = True
-            if run.options.is_thorough:
+            if run.options.reach >= Reach.CHILDREN:
                 with suppress(Raised):
                     return _inside(run, block, call)
         elif block.container and isinstance(held := objects.children(run, block), list) and held:

@@ -9,7 +9,7 @@ from mlint.analysis import cst, symbols
 from mlint.analysis.classes import outside_bases, project_classes
 from mlint.analysis.graphs import calls, expressions, tensors
 from mlint.analysis.graphs import operations as facts
-from mlint.analysis.graphs.run import Frame, Run
+from mlint.analysis.graphs.run import Frame, Reach, Run
 from mlint.analysis.graphs.values import (
     Array,
     Call,
@@ -100,7 +100,7 @@ def instance_of(cls: Class | None, call: Call) -> Instance:
 def built(run: Run, instance: Instance) -> Instance:
     """`instance` after its `__init__`, less what other code can change afterwards."""
     call, instance.pending = instance.pending, None
-    if call and instance.cls:
+    if call and instance.cls and run.options.reach >= Reach.INIT:
         with run.within(is_building=True, loops=()):
             calls.call(run, _class_attribute(run, call.node, instance, "__init__"), call)
         for name, value in instance.attributes.items():

@@ -117,7 +117,7 @@ def item(run: Run, at: cst.CSTNode, value: Value, index: Value) -> Value:
             return value[index]
         return value[: run.options.guess]
     with suppress(LookupError, TypeError):
-        return value[index]
+        return value[key_of(index)]
     return _any_member(value)
 
 
@@ -126,9 +126,12 @@ def set_item(run: Run, at: cst.Subscript, value: Value, index: Value, new: Value
         tensors.set_item(run, at, value, index, new)
     elif isinstance(value, Unknown):
         value.parts["item", key_of(index)] = new
-    elif isinstance(value, list | dict):
+    elif isinstance(value, dict):
+        value[key_of(index)] = new
+    elif isinstance(value, list):
         with suppress(LookupError, TypeError, ValueError):
             value[index] = new
+        del value[MAX_ITEMS:]
 
 
 def _any_member(collection: Value) -> Value:

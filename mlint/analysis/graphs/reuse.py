@@ -10,14 +10,14 @@ from mlint.analysis import cst
 from mlint.analysis.flow import parent
 from mlint.analysis.graphs.cycles import Cycle, cycles, post_order
 from mlint.analysis.graphs.operations import CHAINED_FROM
-from mlint.analysis.graphs.run import Options, Run
+from mlint.analysis.graphs.run import Options, Reach, Run
 from mlint.analysis.graphs.traces import trace, traces
 from mlint.analysis.graphs.values import Use
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope
 
-# The second is for nested loops that make the first too long to trace.
-_LARGE_GUESSES = (2 * CHAINED_FROM, CHAINED_FROM)
+# The second is for a model that is too large for the first.
+_ATTEMPTS = (Options(2 * CHAINED_FROM, Reach.CHILDREN), Options(CHAINED_FROM, Reach.FACTORIES))
 _MAX_CURES_TRIED = 6
 
 
@@ -34,21 +34,25 @@ class Reuse:
 @query(on_cycle=())
 def reuses(scope: Scope) -> tuple[Reuse, ...]:
     found: dict[cst.CSTNode, Reuse] = {}
-    for sketch in filter(_has_a_shared_value, traces(scope)):
-        runs = (_again(scope, sketch, Options(guess, is_thorough=True)) for guess in _LARGE_GUESSES)
-        run = next((each for each in runs if each.is_complete), sketch)
-        for use, cycle in _failures(run).items():
+    attempts = list(_ATTEMPTS)
+    for run in filter(_could_close_a_cycle, traces(scope)):
+        while attempts and (larger := _again(scope, run, attempts[0])).steps_left < 0:
+            del attempts[0]
+        for use, cycle in _failures(larger).items() if attempts else ():
             if use not in found:
-                found[use] = _describe(scope, run, use, cycle)
+                found[use] = _describe(scope, larger, use, cycle)
     return tuple(found.values())
 
 
-def _has_a_shared_value(run: Run) -> bool:
-    """Whether more iterations, or the code that was skipped, could close a cycle."""
-    if next(cycles(run.outputs), None):
-        return True
-    uses = Counter(use.value for node in post_order(run.outputs) for use in node.operands)
-    return run.skipped_code and max(uses.values(), default=0) > 2
+def _could_close_a_cycle(run: Run) -> bool:
+    """With more iterations, or if children whose outputs are joined add back their one input."""
+    joined = Counter(
+        (run.child_inputs[use.value], None if node.is_add else node)
+        for node in post_order(run.outputs)
+        for use in node.operands
+        if use.value in run.child_inputs
+    )
+    return any(cycles(run.outputs)) or max(joined.values(), default=0) > 1
 
 
 def _again(scope: Scope, run: Run, options: Options) -> Run:
@@ -106,18 +110,22 @@ def _cures(scope: Scope, run: Run, cycle: Cycle) -> Iterator[tuple[cst.CSTNode, 
     """Each is tried out: with the copy in place, the graph must have one failure fewer."""
     mentions = run.mentions.get(cycle.add.value, {})
     earlier = [node for node, time in mentions.items() if time <= cycle.add.time]
-    # `acc = x` is the natural place, and after it whatever is nearest to the add.
-    aliases = [node for node in earlier if _is_alias(node)]
-    candidates = dict.fromkeys([*reversed(aliases), *reversed(earlier)])
     failures = len(_failures(run))
-    for node in list(candidates)[:_MAX_CURES_TRIED]:
+    for node in sorted(reversed(earlier), key=_awkwardness)[:_MAX_CURES_TRIED]:
         cured = _again(scope, run, replace(run.options, copied=node))
         if cured.is_complete and len(_failures(cured)) < failures and not cured.eager_uses:
-            others = (_again(scope, each, Options(1, copied=node)) for each in traces(scope))
+            others = (
+                _again(scope, each, replace(each.options, copied=node)) for each in traces(scope)
+            )
             names = cured.copied_with.union(*(each.copied_with for each in others))
             if len(names) == 1 and "" not in names:
                 yield node, names.pop()
 
 
-def _is_alias(node: cst.CSTNode) -> bool:
-    return isinstance(node, cst.Name) and isinstance(parent(node), cst.Assign | cst.AnnAssign)
+def _awkwardness(node: cst.CSTNode) -> int:
+    """`acc = x` is the natural place for the copy, and after it an operand of `+`."""
+    outer = parent(node)
+    if isinstance(node, cst.Name) and isinstance(outer, cst.Assign | cst.AnnAssign):
+        return 0
+    is_added = isinstance(outer, cst.BinaryOperation) and isinstance(outer.operator, cst.Add)
+    return 1 if is_added else 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from mlint.analysis import cst
 from mlint.analysis.graphs.operations import SYMBOL_API, spelling
@@ -22,10 +23,19 @@ class TooLong(Exception):
     """The trace is past one of its limits."""
 
 
+class Reach(IntEnum):
+    """How much code a trace follows. Each level costs several times the one before."""
+
+    FORWARD = 0
+    INIT = 1
+    FACTORIES = 2  # the functions that `__init__` calls only for their result
+    CHILDREN = 3
+
+
 @dataclass(frozen=True)
 class Options:
     guess: int  # stands for every count that is unknown
-    is_thorough: bool = False  # also looks inside child blocks and other files' factories
+    reach: Reach
     copied: cst.CSTNode | None = None  # traces as if this were wrapped in `F.identity`
 
 
@@ -55,7 +65,7 @@ class Run:
     mentions: dict[Symbol, dict[cst.CSTNode, int]] = field(default_factory=dict)
     iterations: dict[cst.CSTNode, int] = field(default_factory=dict)
     copied_with: set[str] = field(default_factory=set)  # the name of F, or "" if it cannot be done
-    skipped_code: bool = False  # that a thorough trace would follow
+    child_inputs: dict[Symbol, Symbol] = field(default_factory=dict)  # by the child's output
     is_complete: bool = False
 
     loops: tuple[cst.CSTNode, ...] = ()

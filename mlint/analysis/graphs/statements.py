@@ -10,6 +10,7 @@ from mlint.analysis.graphs import expressions, objects, operators, tensors
 from mlint.analysis.graphs.run import Frame, Raised
 from mlint.analysis.graphs.values import MAX_ITEMS, Closure, Symbol, Unknown, Value
 from mlint.analysis.names import called
+from mlint.analysis.trees import walk
 
 Jump = Literal["return", "break", "continue"] | None
 
@@ -88,8 +89,10 @@ def _assert(frame: Frame, node: cst.Assert) -> None:
     if frame.run.is_building:
         return
     decisions = frame.run.decisions
-    # An assertion that cannot be decided is taken to hold.
-    if not expressions.test(frame, node.test) and decisions == frame.run.decisions:
+    if expressions.test(frame, node.test) or decisions != frame.run.decisions:
+        return
+    # Like a test that cannot be decided, one of a length that may be a guess is taken to hold.
+    if not any(called(part) == "len" for part in walk(node.test)):
         raise Raised
 
 

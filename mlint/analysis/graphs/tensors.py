@@ -145,6 +145,8 @@ def method(run: Run, value: Symbol, name: str, call: Call) -> Value:
     bound = Call(call.node, [value, *call.args], call.keywords)
     if name in facts.TENSOR_METHODS and value.kind >= Kind.ARGUMENT:
         return operator(run, name, bound)
+    if name == "copy" and value.kind < Kind.TENSOR:
+        return value  # What shows the copy to be a list shows it of the original.
     if name in ("detach", "copy", "as_in_context"):
         return node(run, [run.use(value, call.node, name != "detach")], value.kind)
     return Unknown() if name in facts.EAGER_METHODS else black_box(run, bound, Kind.DERIVED)

@@ -3,45 +3,70 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
 from mlint.analysis import cst
-from mlint.analysis.classes import project_classes
+from mlint.analysis.classes import method, project_classes
 from mlint.analysis.graphs import calls, layers, objects, tensors
-from mlint.analysis.graphs.operations import SYMBOL_API
+from mlint.analysis.graphs.cycles import cycles, post_order
+from mlint.analysis.graphs.operations import CHAINED_FROM, SYMBOL_API
 from mlint.analysis.graphs.paths import Explorer, Path
-from mlint.analysis.graphs.run import Options, Raised, Run, TooLong
+from mlint.analysis.graphs.run import Options, Raised, Reach, Run, TooLong
 from mlint.analysis.graphs.values import OPEN, Call, Closure, Kind, Symbol, Unknown, Value, leaves
 from mlint.analysis.names import owner_of
 from mlint.analysis.outline import Class, Outline
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope
 from mlint.analysis.trees import walk
+from mlint.analysis.triggers import candidate
 
 FORWARD = "hybrid_forward"
 
-_SMALL_GUESS = 3
-_BASE_STEPS = 40_000
+_SMALL_GUESS = 4  # enough passes of a loop to show the shape of a cycle
+_BASE_STEPS = 20_000
 _STEPS_PER_CHARACTER = 2
 _NUMBER_TYPES = {"bool", "int", "float", "str"}
 _LIST_TYPES = {"list", "tuple", "List", "Tuple", "Sequence"}
 _TENSOR_TYPES = {"Tensor", "NDArray", "Symbol"}
+_MAKES_ARRAYS = re.compile(r"\b(nd|ndarray)\.[a-z]")
 _SETS_NUMPY_MODE = re.compile(r"^[^#\n]*\b(set_np\((?![^)]*array *= *False)|np_array\()", re.M)
 _USES_NUMPY_MODE = re.compile(r"^[^#\n]*(\bF\.npx?\.|@[\w.]*\buse_np(_array)?\b)", re.M)
 
 
 @query(on_cycle=())
 def traces(scope: Scope) -> tuple[Run, ...]:
-    """One for each path. None for another kind of function, or in NumPy mode."""
+    """One for each path. None in NumPy mode, or where no rule could have anything to say."""
     owner = owner_of(scope)
     if scope.name != FORWARD or _sets_numpy_mode(scope.outline) or _uses_numpy_mode(scope, owner):
         return ()
-    explorer, runs = Explorer(), []
+    # Most blocks are cleared without `__init__`, which is the longer part to parse and to trace.
+    sketches = _explore(scope, Options(_SMALL_GUESS, Reach.FORWARD))
+    if _may_hold_arrays(scope, owner) or any(map(_is_of_interest, sketches)):
+        return tuple(_explore(scope, Options(_SMALL_GUESS, Reach.INIT)))
+    return ()
+
+
+def _explore(scope: Scope, options: Options) -> Iterator[Run]:
+    explorer = Explorer()
     for path in explorer.paths():
-        runs.append(trace(scope, Options(_SMALL_GUESS), path, explorer))
-        explorer.tries_combinations |= bool(runs[-1].iterations)
-        if runs[-1].steps_left < 0:
+        yield (run := trace(scope, options, path, explorer))
+        explorer.tries_combinations |= bool(run.iterations)
+        if run.steps_left < 0:
             break
-    return tuple(runs)
+
+
+def _is_of_interest(run: Run) -> bool:
+    uses = Counter(use.value for node in post_order(run.outputs) for use in node.operands)
+    is_shared = max(uses.values(), default=0) >= CHAINED_FROM // 2
+    is_fed_again = len({use.value for use in run.layer_inputs}) < len(run.layer_inputs)
+    return bool(run.eager_uses or is_shared or is_fed_again or any(cycles(run.outputs)))
+
+
+def _may_hold_arrays(scope: Scope, owner: Class | None) -> bool:
+    inits = [method(cls, "__init__") for cls in project_classes(owner)] if owner else []
+    texts = [candidate(init).text for init in inits if init]
+    return ".data(" in scope.tree.text or any(map(_MAKES_ARRAYS.search, texts))
 
 
 def trace(scope: Scope, options: Options, path: Path, explorer: Explorer | None = None) -> Run:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Value: TypeAlias = Any
 MAX_ITEMS = 256  # A longer collection or loop is cut short.
 OPEN = "**"  # This key says that a dict, or a call's keywords, may hold more than is known.
-_MAX_NESTING = 4
+_MAX_LEAVES = 4 * MAX_ITEMS
 
 
 @dataclass(eq=False)
@@ -152,20 +152,36 @@ class Use:
     child: Call | None  # the call of the child block inside which it happens
 
 
-def leaves(value: Value, depth: int = _MAX_NESTING) -> Iterator[Value]:
-    if not isinstance(value, list | tuple | dict):
-        yield value
-    elif depth:
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from leaves(each, depth - 1)
+def leaves(value: Value) -> Iterator[Value]:
+    """What `value` holds, however nested. A list may hold itself, so this stops at some point."""
+    pending = [value]
+    for _ in range(_MAX_LEAVES):
+        if not pending:
+            return
+        value = pending.pop()
+        if isinstance(value, list | tuple | dict):
+            pending += reversed(value.values() if isinstance(value, dict) else value)
+        else:
+            yield value
 
 
-def key_of(value: Value, depth: int = _MAX_NESTING) -> Hashable:
+def key_of(value: Value) -> Hashable:
     """Equal for two values only when they are certainly the same."""
-    if isinstance(value, list | tuple | dict):
-        members = value.items() if isinstance(value, dict) else value
-        return tuple(key_of(each, depth - 1) for each in members) if depth else object()
-    return object() if isinstance(value, slice) else value
+    if not isinstance(value, list | tuple | dict | slice):
+        plain: Hashable = value
+        return plain
+    key: list[Hashable] = []
+    pending: list[Value] = [value]
+    while pending and len(key) < _MAX_LEAVES:
+        value = pending.pop()
+        if isinstance(value, slice):
+            value = {"start": value.start, "stop": value.stop, "step": value.step}
+        if isinstance(value, list | tuple | dict):
+            key.append(("length", len(value)))
+            pending += [*value, *value.values()] if isinstance(value, dict) else value
+        else:
+            key.append(value)
+    return object() if pending else tuple(key)
 
 
 def is_constant(value: Value) -> bool:

@@ -1,0 +1,51 @@
+"""Each rule fires on its example and not on the twin. tests/proofs runs the same programs."""
+
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from tests.rules.support import RULES, lint
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+MLINT = shutil.which("mlint", path=sysconfig.get_path("scripts"))
+INCIDENTS = {"ML101", "ML103", "ML201", "ML302", "ML401"}
+# The repair for a string is none for a list that contains itself.
+ADVICE_THAT_REMAINS = {"ML101": {"ML105"}}
+
+
+def codes(path):
+    return {finding.code for finding in lint(path.read_text(encoding="utf-8"), path)}
+
+
+def test_rules_and_examples_match():
+    for twin in ("bug.py", "fixed.py"):
+        assert {path.parent.name for path in EXAMPLES.glob(f"*/{twin}")} == {r.code for r in RULES}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.code)
+def test_the_bug_fires_its_rule_and_no_other(rule):
+    assert codes(EXAMPLES / rule.code / "bug.py") == {rule.code}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.code)
+def test_the_twin_is_quiet(rule):
+    assert codes(EXAMPLES / rule.code / "fixed.py") <= ADVICE_THAT_REMAINS.get(rule.code, set())
+
+
+@pytest.mark.parametrize("code", [rule.code for rule in RULES if rule.fixes != "none"])
+def test_the_twin_is_what_the_fix_makes(code, tmp_path):
+    path = Path(shutil.copy(EXAMPLES / code / "bug.py", tmp_path))
+    command = [MLINT, "--isolated", "--extend-select", code, "--fix", "--unsafe-fixes", path.name]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert path.read_bytes() == (EXAMPLES / code / "fixed.py").read_bytes()
+
+
+def test_the_five_incidents_show_by_default():
+    command = [MLINT, "--no-cache", "examples"]
+    done = subprocess.run(command, cwd=EXAMPLES.parent, capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    assert {line.split()[1] for line in done.stdout.splitlines()} >= INCIDENTS
