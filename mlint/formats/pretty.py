@@ -57,6 +57,7 @@ class _Block:
     def __init__(self, finding: Finding, console: Console) -> None:
         self._finding = finding
         self._console = console
+        self._last_source = ""
         places: list[Finding | Related] = [finding, *finding.related]
         self._margin = " " * (1 + max(len(str(place.span.line)) for place in places))
 
@@ -74,6 +75,7 @@ class _Block:
             if (related.path, related.cell) != (finding.path, finding.cell):
                 path = related.path if related.path == finding.path else shortened(related.path)
                 yield Text(f"{self._margin} > {_address(path, related)}", _FRAME)
+                self._last_source = ""
             yield from self._excerpt(related, "-", "cyan", related.message)
         if finding.remedy:
             yield from self._paragraph("help: ", finding.remedy, "bold green")
@@ -95,7 +97,11 @@ class _Block:
             return
         before, culprit, after = _cut(place, self._console.width - len(self._margin) - 3)
         number = str(place.span.line).rjust(len(self._margin))
-        yield Text.assemble((f"{number} | ", _FRAME), before, (culprit, "bold"), after)
+        source = Text.assemble((f"{number} | ", _FRAME), before, (culprit, "bold"), after)
+        # Places on one line share it, each with its own underline.
+        if source.plain != self._last_source:
+            self._last_source = source.plain
+            yield source
         underline = " " * cell_len(before) + mark * max(cell_len(culprit), 1)
         gutter = (f"{self._margin} | ", _FRAME)
         yield Text.assemble(gutter, (f"{underline} {printable(label)}", style))

@@ -47,9 +47,10 @@ class _Worker:
     def __init__(self, others: Sequence[_Worker]) -> None:
         import multiprocessing
 
+        # A fork is far quicker, but it can deadlock in a process that has threads.
         can_fork = sys.platform == "linux" and threading.active_count() == 1
-        method = multiprocessing.get_start_method(allow_none=True)
-        method = method or ("fork" if can_fork else "spawn")
+        may_fork = multiprocessing.get_start_method(allow_none=True) in (None, "fork")
+        method = "fork" if can_fork and may_fork else "spawn"
         context: Any = multiprocessing.get_context(method)
         self.connection: Connection
         self.connection, theirs = context.Pipe()
