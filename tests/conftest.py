@@ -1,0 +1,14 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import Project  # noqa: E402
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty repository, which is also the working directory."""
+    root = tmp_path / "project"
+    (root / ".git").mkdir(parents=True)
+    monkeypatch.chdir(root)
+    return Project(root)

@@ -1,0 +1,111 @@
+import re
+
+import pytest
+
+import mlint
+from tests.editors.client import Client
+from tests.support import BUG, FIXABLE, PATCH, posix_only, script
+
+
+def server(project, capabilities=None):
+    return Client(project, script("mlint-lsp"), capabilities)
+
+
+def codes(diagnostics):
+    return [diagnostic["code"] for diagnostic in diagnostics]
+
+
+def applied(text, action):
+    """The text after an action, counting columns in UTF-16 as the protocol does."""
+    lines = re.findall(r".*\n|.+", text)
+
+    def offset(position):
+        before = "".join(lines[: position["line"]])
+        return len(before.encode("utf-16-le")) + 2 * position["character"]
+
+    data = text.encode("utf-16-le")
+    [edits] = action["edit"]["changes"].values()
+    for edit in sorted(edits, key=lambda edit: -offset(edit["range"]["start"])):
+        start, end = offset(edit["range"]["start"]), offset(edit["range"]["end"])
+        data = data[:start] + edit["newText"].encode("utf-16-le") + data[end:]
+    return data.decode("utf-16-le")
+
+
+def test_diagnostics_as_you_type(project):
+    with server(project) as client:
+        uri = client.open("un été.py", FIXABLE)
+        [diagnostic] = client.diagnostics(uri)
+        assert [diagnostic[key] for key in ("code", "source", "severity")] == ["ML302", "mlint", 2]
+        place = diagnostic["relatedInformation"][0]["location"]
+        assert (place["uri"], place["range"]["start"]["line"]) == (uri, 3)
+        for length in range(len(BUG) + 1):
+            client.change(uri, BUG[:length])
+        assert codes(client.diagnostics(uri)) == ["ML201"]
+        client.change(uri, "x = (")
+        assert [(d["code"], d["severity"]) for d in client.diagnostics(uri)] == [("E999", 1)]
+        client.notify("textDocument/didClose", textDocument={"uri": uri})
+        assert client.diagnostics(uri) == []
+        assert codes(client.diagnostics(client.open("untitled:Untitled-1", BUG))) == ["ML201"]
+
+
+@pytest.mark.parametrize(("encoding", "column"), [(None, 8), ("utf-8", 13), ("utf-32", 7)])
+def test_columns_on_a_line_that_is_not_ascii(project, encoding, column):
+    with server(project, encoding and {"general": {"positionEncodings": [encoding]}}) as client:
+        [diagnostic] = client.diagnostics(client.open("a.py", f"\f\n'é日😀'; {PATCH}"))
+    assert diagnostic["range"] == {
+        "start": {"line": 1, "character": column},
+        "end": {"line": 1, "character": column + len("torch.nn.Module.__getattr__")},
+    }
+
+
+def test_each_action_removes_the_finding(project):
+    text = "#!/bin/python\n" + FIXABLE.replace("weight", "'😀'; weight").replace("\n", "\r\n")
+    with server(project) as client:
+        uri = client.open("a.py", text)
+        assert client.actions(uri, 1) == []
+        fix, here, whole_file = client.actions(uri, 5)
+        [fix_all] = client.actions(uri, 0, only=["source.fixAll"])
+    assert fix["isPreferred"] and ".clone()" in applied(text, fix)
+    assert (
+        applied(text, fix) == applied(text, fix_all) == project.mlint("--fix", "-", stdin=text).out
+    )
+    assert applied(text, here).endswith("(tensor)  # mlint: ignore[ML302]\r\n")
+    assert applied(text, whole_file).startswith("#!/bin/python\n# mlint: ignore-file[ML302]\n")
+    for action in (fix, here, whole_file):
+        assert mlint.lint_text(applied(text, action)) == []
+
+
+def test_a_suppression_goes_where_a_comment_can(project):
+    texts = {
+        PATCH: "hook  # mlint: ignore[ML201]",
+        f"{PATCH}  # mlint: ignore[ML001] why\n": "# mlint: ignore[ML001, ML201] why\n",
+        PATCH.replace("hook", "\\\n  f('''\n''')\n"): "''')  # mlint: ignore[ML201]\n",
+    }
+    with server(project) as client:
+        for text, ending in texts.items():
+            result = applied(text, client.actions(client.open("a.py", text), 0)[0])
+            assert result.endswith(ending) and mlint.lint_text(result) == []
+
+
+def test_settings_and_imports_are_read_again_on_save(project):
+    def after_saving(files):
+        project.write(files)
+        client.notify("textDocument/didSave", textDocument={"uri": uri})
+        return client.diagnostics(uri)
+
+    with server(project) as client:
+        uri = client.open("a.py", "from base import Module\nModule.__getattr__ = hook\n")
+        assert client.diagnostics(uri) == []
+        assert codes(after_saving({"base.py": "from torch.nn import Module"})) == ["ML201"]
+        assert after_saving({"pyproject.toml": "[tool.mlint]\nexclude = ['a.py']"}) == []
+        [error] = after_saving({"pyproject.toml": "[tool.mlint]\nexclud = []"})
+        assert error["code"] == "ML000" and "did you mean 'exclude'?" in error["message"]
+
+
+@posix_only
+def test_the_server_outlives_a_crash(project):
+    with server(project.add_plugin()) as client:
+        uri = client.open("a.py", "fault('segfault')")
+        assert codes(client.diagnostics(uri)) == ["ML000"]
+        client.change(uri, BUG)
+        assert codes(client.diagnostics(uri)) == ["ML201"]

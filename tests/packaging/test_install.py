@@ -1,0 +1,73 @@
+"""mlint as users install it. These tests download its dependencies."""
+
+import os
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from tests.support import BUG, ROOT, notebook, script
+
+PACKAGES = {"mlint": "mlint", "rules": "mlint_rules", "examples": "mlint_examples"}
+FILES = ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml")
+GIT = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=0")
+
+
+def succeeds(project, *command, **more):
+    result = project.run(*map(str, command), **more)
+    assert result.status == 0, result.out + result.err
+    return result
+
+
+@pytest.fixture
+def clone(project):
+    """A repository that holds the working tree as it is now."""
+    clone = project.root.parent / "clone"
+    for folder in PACKAGES:
+        shutil.copytree(ROOT / folder, clone / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in FILES:
+        shutil.copy(ROOT / name, clone)
+    for command in (["init"], ["add", "."], ["commit", "-m", "Snapshot"]):
+        succeeds(project, *GIT, *command, cwd=clone)
+    return clone
+
+
+def test_the_wheel_is_whole_and_works_with_a_plugin(project, clone):
+    sources = {
+        "/".join([package, *path.relative_to(clone / folder).parts])
+        for folder, package in PACKAGES.items()
+        for path in (clone / folder).rglob("*")
+        if path.suffix in (".py", ".typed")
+    }
+    succeeds(project, sys.executable, "-m", "build", "--wheel", clone)
+    [wheel] = (clone / "dist").glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == sources
+
+    plugin = shutil.copytree(ROOT / "tests" / "plugin", project.root.parent / "plugin")
+    succeeds(project, sys.executable, "-m", "venv", "../env")
+    scripts = project.root.parent / "env" / ("Scripts" if os.name == "nt" else "bin")
+    succeeds(project, scripts / "python", "-m", "pip", "install", "--no-compile", wheel, plugin)
+
+    project.write({"a.py": BUG + "import pickle\npickle.loads(x)\n"})
+    assert project.run(scripts / "mlint").codes == ["ML201", "XY100"]
+    assert project.run(scripts / "mlint-flake8").codes == ["ML201", "XY100"]
+    assert "```python" in succeeds(project, scripts / "mlint", "--explain=ML201").out
+    without_extra = project.run(scripts / "mlint-lsp")
+    assert without_extra.status == 2 and "`lsp` extra" in without_extra.err
+
+
+def test_real_pre_commit(project, clone):
+    revision = succeeds(project, "git", "rev-parse", "HEAD", cwd=clone).out.strip()
+    config = f"repos:\n- repo: {clone.as_uri()}\n  rev: {revision}\n  hooks:\n  - id: mlint\n"
+    project.write({".pre-commit-config.yaml": config, "n.ipynb": notebook(BUG), "notes.txt": BUG})
+    project.write({"a.py": BUG, "old/b.py": BUG}).configure('extend-exclude = ["old"]')
+    project.env["PRE_COMMIT_HOME"] = str(project.root.parent / "hooks")
+    succeeds(project, *GIT, "init")
+    succeeds(project, *GIT, "add", ".")
+
+    result = project.run(script("pre-commit"), "run", "--all-files")
+    reported = [line.split(":")[0] for line in result.out.splitlines() if " ML201 " in line]
+    assert (result.status, reported) == (1, ["a.py", "n.ipynb"]), result.out
+    succeeds(project, script("pre-commit"), "run", "--files", "old/b.py")

@@ -1,0 +1,1 @@
+"""Rules from another package, for the tests. Some misbehave on purpose."""

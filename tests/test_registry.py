@@ -1,0 +1,55 @@
+import pytest
+
+from mlint.explanations import rule_reference
+from mlint.registry import registry
+from tests.support import BUG, ROOT, script
+
+PICKLES = "from pickle import loads\nloads(data)\n"
+DECLARES = '"""A rule."""\nfrom mlint.plugin import rule\nr = rule({!r}, {!r})(lambda scope: ())\n'
+
+
+def test_every_rule_module_is_found():
+    paths = (path.relative_to(ROOT / "rules") for path in (ROOT / "rules").rglob("*.py"))
+    expected = {
+        ".".join(["mlint_rules", *path.with_suffix("").parts])
+        for path in paths
+        if not any(part.startswith("_") for part in path.parts)
+    }
+    assert {rule.check.__module__ for rule in registry()} == {*expected, "mlint.diagnostics"}
+
+
+def test_the_rule_reference_is_current():
+    current = (ROOT / "docs" / "rules.md").read_text("utf-8") == rule_reference()
+    assert current, "run scripts/generate-docs"
+
+
+def test_a_plugin_rule_is_a_rule_like_any_other(project):
+    project.add_plugin().write({"a.py": PICKLES, "b.py": PICKLES + "# mlint: ignore-file[XY100]"})
+    assert project.mlint().found == ["a.py:2:1 XY100"]
+    assert project.mlint("--ignore=no-pickle").status == 0
+    assert "XY100" in project.mlint("--list-rules").out
+    assert "Use a format that holds only data." in project.mlint("--explain=XY100").out
+    assert project.run(script("flake8"), "--select=XY").found == ["./a.py:2:1 XY100"]
+
+
+def test_a_rule_that_raises_costs_one_ml000(project):
+    result = project.add_plugin().write({"a.py": BUG + "fault('raise')\n"}).mlint()
+    assert result.codes == ["ML000", "ML201"]
+    assert "XY200 (fault) raised ZeroDivisionError" in result.out
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("import absent", "failed to load: ModuleNotFoundError: No module named 'absent'"),
+        ("raise SystemExit", "failed to load: SystemExit"),
+        ("", "holds no rule"),
+        (DECLARES.format("ML201", "mine"), "reuses the code or name of ML201 global-module-patch"),
+        (DECLARES.format("XY1", "syntax-error"), "reuses the code or name of E999"),
+        (DECLARES.format("xy", "mine"), "must be capital letters then digits"),
+    ],
+)
+def test_a_bad_plugin_is_named(project, source, message):
+    result = project.add_plugin("bad", "acme").write({"../site/bad.py": source}).mlint()
+    assert result.status == 2
+    assert "plugin 'acme' (bad)" in result.err and message in result.err
