@@ -10,7 +10,7 @@ from mlint.analysis.deep_stack import run_on_deep_stack
 from mlint.analysis.project import Project
 from mlint.analysis.scopes import Scope, parse_function, parse_top_level, scope_of, span_of
 from mlint.analysis.syntax import Unanalysable
-from mlint.analysis.triggers import Candidate
+from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.workspace import Workspace, outline_of
 from mlint.findings import Finding, Related, Span
 from mlint.rule import Report, Rule
@@ -43,10 +43,11 @@ def analyse(
         project = Project(outline, workspace, torch_version)
         findings: dict[tuple[Span, str, str], Finding] = {}
         with project.activated():
-            for function in (None, *outline.functions):
-                for finding in _check(Candidate(outline, function), path, rules, exhaustive):
+            for code in (Candidate(outline, None), *map(candidate, outline.functions)):
+                for finding in _check(code, path, rules, exhaustive):
                     reason = finding.problem if finding.code == "ML000" else ""
                     findings.setdefault((finding.span, finding.code, reason), finding)
+        outline.forget_syntax()
         return Analysis(tuple(findings[key] for key in sorted(findings)), project.dependencies)
 
     return run_on_deep_stack(run)
@@ -59,18 +60,18 @@ def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
 
 
 def _check(
-    candidate: Candidate, path: str, rules: Sequence[Rule], exhaustive: bool
+    code: Candidate, path: str, rules: Sequence[Rule], exhaustive: bool
 ) -> Iterator[Finding]:
-    function, words = candidate.function, candidate.words
+    function, words = code.function, code.words
     for rule in rules:
         if rule.words and rule.words.isdisjoint(words) and not exhaustive:
             continue
         try:
-            if rule.trigger and not exhaustive and not rule.trigger(candidate):
+            if rule.trigger and not exhaustive and not rule.trigger(code):
                 continue
-            body = parse_function(function) if function else parse_top_level(candidate.outline)
+            body = parse_function(function) if function else parse_top_level(code.outline)
             if isinstance(body, Unanalysable):
-                yield _not_checked(candidate, path, str(body))
+                yield _not_checked(code, path, str(body))
                 return
             yield from _run(rule, body, path)
         except MemoryError:
@@ -79,11 +80,11 @@ def _check(
             # Only plain messages: formatting an exception that holds a tree may never end.
             detail = "".join(f": {arg}" for arg in error.args[:1] if isinstance(arg, str))
             reason = f"rule {rule.code} ({rule.name}) raised {type(error).__name__}{detail}"
-            yield _not_checked(candidate, path, " ".join(reason.split()))
+            yield _not_checked(code, path, " ".join(reason.split()))
 
 
-def _not_checked(candidate: Candidate, path: str, reason: str) -> Finding:
-    function = candidate.function
+def _not_checked(code: Candidate, path: str, reason: str) -> Finding:
+    function = code.function
     what = f"`{function.name}`" if function else "top-level code"
     span = Span.at(function.first if function else 1)
     return Finding(path, span, "ML000", f"{what} not checked: {reason}")

@@ -1,14 +1,16 @@
-"""Which functions of a file may be part of a call cycle, judged from their text alone."""
+"""Which functions of a file may be part of a call cycle, judged without libcst."""
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 from mlint.analysis.outline import Function, Outline
 from mlint.analysis.project import query
-from mlint.analysis.words import qualifiers, words_in, words_of
+from mlint.analysis.sketch import last_word, nodes_in, sketch_of
+from mlint.analysis.words import qualifiers, words_of
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -67,12 +69,23 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
         for name in sorted(names.intersection(words_of(function))):
             if name != function.name or function.text.count(name) > 1:
                 yield from _meant(function, qualifiers(function.text, name), named[name])
+        if function.name == "__call__" and f"{function.receiver}(" in function.text:
+            yield function
 
+    def referred_to(function: Function) -> Iterator[Function]:
+        references = _references(sketch_of(outline, function).nodes)
+        for name in sorted(names.intersection(references)):
+            yield from filter(likely.__contains__, _meant(function, references[name], named[name]))
+        if function.name == "__call__" and f"{function.receiver}(" in function.text:
+            yield function
+
+    # The text rules out most functions. It is fooled by strings and comments, and a sketch is not.
+    likely = dict.fromkeys(each for cycle in cycles(outline.functions, mentioned) for each in cycle)
     found: dict[Function, tuple[Function, ...]] = {}
-    for component in cycles(outline.functions, mentioned):
+    for component in cycles(likely, referred_to):
         found.update(dict.fromkeys(component, tuple(component)))
     for function in outline.functions:
-        if function.inner and function not in found and _has_inner_cycle(function):
+        if function not in found and function.text.count("def ") > 1 and _has_inner_cycle(function):
             found[function] = (function,)
     return found
 
@@ -93,15 +106,28 @@ def _meant(user: Function, prefixes: set[str], namesakes: list[Function]) -> lis
     return meant + [method for method in methods if method.owner and method.owner.name in prefixes]
 
 
+def _references(nodes: list[ast.AST]) -> dict[str, set[str]]:
+    """What stands before each name that is read, as `qualifiers` gives it."""
+    found: dict[str, set[str]] = {}
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            found.setdefault(node.id, set()).add("")
+        elif isinstance(node, ast.Attribute):
+            base = node.value.func if isinstance(node.value, ast.Call) else node.value
+            found.setdefault(node.attr, set()).add(last_word(base) or "?")
+    return found
+
+
 def _has_inner_cycle(function: Function) -> bool:
-    texts: dict[str, str] = {}
-    for name, text in function.inner:
-        texts[name] = texts.get(name, "") + text
     if re.search(r"\.register\b", function.text):
         return True
+    bodies: dict[str, list[ast.AST]] = {}
+    for inner in sketch_of(function.outline, function).definitions:
+        if not isinstance(inner, ast.ClassDef):
+            bodies.setdefault(inner.name, []).extend(inner.body)
 
-    def mentioned(name: str) -> list[str]:
-        used = words_in(texts[name]).intersection(texts)
-        return [other for other in used if qualifiers(texts[name], other) - {"super"}]
+    def referred_to(name: str) -> list[str]:
+        references = _references(nodes_in(bodies[name]))
+        return [other for other in references if other in bodies and references[other] != {"super"}]
 
-    return any(cycles(texts, mentioned))
+    return any(cycles(bodies, referred_to))

@@ -1,6 +1,6 @@
 """What a file defines at its top level and in its classes, found with CPython's fast parser.
 
-An outline knows no rule and holds no tree, only names and line ranges.
+An outline knows no rule. It keeps names and line ranges, and CPython's tree only for a while.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mlint.analysis import syntax
 from mlint.findings import Span
@@ -41,7 +41,6 @@ class Function:
     last: int = 0
     text: str = ""  # without its docstring
     receiver: str = ""  # its first parameter
-    inner: tuple[tuple[str, str], ...] = ()  # name and text of the functions inside it
     node: cst.FunctionDef | None = None  # for a function inside another, which has no lines
 
     def is_decorated(self, *names: str) -> bool:
@@ -78,6 +77,12 @@ class Assignment:
     alias: Dotted | None = None  # when the value is just another name
     node: cst.BaseExpression | None = None  # for a class inside a function
 
+    @property
+    def source(self) -> str:
+        """The lines that its value is on."""
+        span = self.span
+        return "\n".join(self.outline.lines[span.line - 1 : span.end_line]) if span else ""
+
 
 class Outline:
     def __init__(self, path: str, text: str) -> None:
@@ -92,8 +97,30 @@ class Outline:
         self._inert: list[tuple[int, int]] = []
         self._imports: list[tuple[int, int]] = []
         body = syntax.parse(text).body
+        self._syntax: dict[Function | None, list[ast.stmt]] = {None: body}
         self._read(body, None)
         self._find_header(body)
+
+    def syntax_of(self, function: Function | None) -> list[ast.stmt]:
+        """CPython's tree of a function, or of the whole file."""
+        if function not in self._syntax:
+            text, is_wrapped = self.source_of(function) if function else (self.text, False)
+            body: Any = syntax.parse(text).body
+            self._syntax[function] = body[0].body if is_wrapped else body
+        return self._syntax[function]
+
+    def forget_syntax(self) -> None:
+        """The tree takes many times the memory of all the rest."""
+        self._syntax = {}
+
+    def source_of(self, function: Function) -> tuple[str, bool]:
+        """A function as a program of its own, and whether that puts it under a one-line header.
+
+        Dedenting a method instead would change its multi-line strings.
+        """
+        text = "\n".join(self.lines[function.first - 1 : function.last]) + "\n"
+        is_indented = text.lstrip("\f")[0] in " \t"
+        return "if 1:\n" * is_indented + text, is_indented
 
     def top_level_text(self, with_imports: bool = True) -> str:
         """The file with `pass` for each function, docstring and long table of data."""
@@ -146,26 +173,18 @@ class Outline:
         parameters = node.args.posonlyargs or node.args.args
         function = Function(node.name, self, owner, decorators, first, last, text)
         function.receiver = parameters[0].arg if parameters else ""
-        if text.count("def ") > 1:
-            function.inner = tuple((f.name, self._text(f)) for f in _inner_functions(node))
+        self._syntax[function] = [node]
         self.functions.append(function)
         return function
 
     def _import(self, node: ast.Import | ast.ImportFrom, owner: Class | None) -> None:
         if self._has_lines_to_itself(node):
             self._imports.append((node.lineno, node.end_lineno or node.lineno))
-        for alias in node.names:
-            if isinstance(node, ast.Import):
-                parts = tuple(alias.name.split("."))
-                imported = Import(parts if alias.asname else parts[:1])
-                self._bind(alias.asname or parts[0], imported, owner)
-                continue
-            module = tuple(node.module.split(".")) if node.module else ()
-            if alias.name == "*":
-                self.star_imports.append(Import(module, node.level))
+        for name, imported in bound_imports(node):
+            if name == "*":
+                self.star_imports.append(imported)
             else:
-                imported = Import((*module, alias.name), node.level)
-                self._bind(alias.asname or alias.name, imported, owner)
+                self._bind(name, imported, owner)
 
     def _assignment(self, node: ast.stmt, owner: Class | None) -> None:
         if isinstance(node, ast.AnnAssign) and not node.value:
@@ -231,16 +250,17 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
             pending += (inner + getattr(node, "orelse", []) + getattr(node, "finalbody", []))[::-1]
 
 
-def _inner_functions(
-    outer: ast.FunctionDef | ast.AsyncFunctionDef,
-) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
-    bodies = [outer.body]
-    while bodies:
-        for node in _statements(bodies.pop()):
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-                bodies.append(node.body)
-                if not isinstance(node, ast.ClassDef):
-                    yield node
+def bound_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Import]]:
+    """Each name that the statement binds. That of a star import is `*`."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            parts = tuple(alias.name.split("."))
+            yield alias.asname or parts[0], Import(parts if alias.asname else parts[:1])
+        return
+    module = tuple(node.module.split(".")) if node.module else ()
+    for alias in node.names:
+        parts = module if alias.name == "*" else (*module, alias.name)
+        yield alias.asname or alias.name, Import(parts, node.level)
 
 
 def _targets(node: ast.stmt) -> list[ast.expr]:

@@ -119,11 +119,9 @@ def scopes_with(outline: Outline, word: str) -> Iterator[Scope]:
 def parse_function(function: Function) -> Scope | Unanalysable:
     if function.node:
         return scope_of(function.node).inner[function.node]
-    text = "\n".join(function.outline.lines[function.first - 1 : function.last]) + "\n"
-    # Dedenting would change multi-line strings, so an indented definition gets a header.
-    is_indented = text.lstrip("\f")[0] in " \t"
+    text, is_indented = function.outline.source_of(function)
     try:
-        tree = _parse("if 1:\n" * is_indented + text, function.first - is_indented)
+        tree = _parse(text, function.first - is_indented)
     except Unanalysable as error:
         return error
     node: Any = tree.module.body[0]

@@ -1,23 +1,23 @@
 """What a rule may ask about a definition before anything is parsed with libcst.
 
 Only about one definition in fifty can hold a finding. A trigger may say yes too often, which costs
-time, but must never say no to one that does.
+time, but must never say no to one that does. It narrows down in stages: words, then the sketch,
+and last whatever needs other files.
 """
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from mlint.analysis import symbols
 from mlint.analysis.cycles import possible_cycles
-from mlint.analysis.imports import is_outside
-from mlint.analysis.outline import Assignment, Class, Function, Import, Outline
+from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, Symbol
 from mlint.analysis.project import query
-from mlint.analysis.words import logical_lines, words_in, words_of
+from mlint.analysis.sketch import Sketch, last_word, sketch_of
+from mlint.analysis.words import words_in, words_of
 
-_PATH = re.compile(r"\.([\w.]+)\(")
 _RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
 
 
@@ -29,9 +29,9 @@ class Candidate:
         self.function = function
         self.name = function.name if function else ""
         self.owner = function.owner if function else None
+        self.receiver = function.receiver if function and function.owner else ""
         self._written = function.text if function else outline.top_level_text(with_imports=False)
-        self._own_words = words_of(function) if function else words_in(self._written)
-        self.words = self._own_words
+        self.words = words_of(function) if function else words_in(self._written)
         self._aliases = _aliases(outline)
         if function and "import" in self.words and "as" in self.words:
             renamed = {new: old for old, new in _RENAMING_IMPORT.findall(function.text)}
@@ -39,14 +39,31 @@ class Candidate:
         self._used_aliases = self.words.intersection(self._aliases) if self._aliases else set()
         if self._used_aliases:
             self.words = self.words | {self._aliases[alias] for alias in self._used_aliases}
+        self._sketch: Sketch | None = None
 
-    @cached_property
+    @property
     def text(self) -> str:
         """Its source, with what the file imported under another name given its real one."""
-        if not self._used_aliases:
-            return self._written
-        pattern = rf"(?<![\w.])({'|'.join(self._used_aliases)})\b"
-        return re.sub(pattern, lambda match: self._aliases[match[1]], self._written)
+        if self._used_aliases:
+            pattern = rf"(?<![\w.])({'|'.join(sorted(self._used_aliases))})\b"
+            self._written = re.sub(pattern, lambda match: self._aliases[match[1]], self._written)
+            self._used_aliases = set()
+        return self._written
+
+    @property
+    def sketch(self) -> Sketch:
+        self._sketch = self._sketch or sketch_of(self.outline, self.function)
+        return self._sketch
+
+    @property
+    def is_recursive(self) -> bool:
+        return self.function in possible_cycles(self.outline)
+
+    @property
+    def has_local_class(self) -> bool:
+        if not self.function or "class" not in self.words:
+            return False
+        return any(isinstance(node, ast.ClassDef) for node in self.sketch.definitions)
 
     def mentions(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
@@ -55,74 +72,62 @@ class Candidate:
         """Fastest when the pattern starts with literal text. `^` and `$` work by line."""
         return bool(re.search(pattern, self.text, re.MULTILINE))
 
-    @property
-    def is_recursive(self) -> bool:
-        return self.function in possible_cycles(self.outline)
+    def word(self, node: ast.AST) -> str:
+        """The `c` of `a.b.c`, or a name with its import's alias undone."""
+        return self._aliases.get(node.id, node.id) if type(node) is ast.Name else last_word(node)
 
-    @cached_property
-    def statements(self) -> list[str]:
-        """`text` with a statement to a line, and no comments, string contents or optional spaces."""
-        return logical_lines(self.text)
+    def callees(self, call: ast.Call) -> list[str]:
+        """The last word of what is called, and of what a variable there stands for."""
+        if type(call.func) is ast.Attribute:
+            return [call.func.attr]
+        return [self.word(option) for option in self.sketch.options(call.func)]
+
+    def meanings(self, node: ast.expr) -> tuple[Symbol, ...]:
+        """The definitions that `node` may name. An instance counts as its class.
+
+        This reads imported files.
+        """
+        return _meanings(self, node)
+
+    def functions(self, node: ast.expr) -> list[Function]:
+        return [found for found in self.meanings(node) if isinstance(found, Function)]
 
     def helpers(self) -> Iterator[Function]:
-        return (helper for _, helper in self.named_helpers())
-
-    def named_helpers(self, with_classes: bool = False) -> Iterator[tuple[str, Function]]:
-        """The project's functions that it seems to call, by the last word of the call.
-
-        This reads imported files. With `with_classes`, a class counts as its `__init__`.
-        """
-        for name, found in _called_symbols(self, with_classes):
-            for symbol in found:
-                is_class = with_classes and isinstance(symbol, Class)
-                for each in symbols.attribute_of(symbol, "__init__") if is_class else (symbol,):
-                    if isinstance(each, Function):
-                        yield self._aliases.get(name, name), each
-
-    def called_symbols(self, with_classes: bool) -> Iterator[tuple[str, symbols.Symbols]]:
-        text, outline = self._written, self.outline
-        for name in sorted(self._own_words & _project_names(outline)):
-            if f"{name}(" in text and (with_classes or not name[0].isupper()):
-                yield name, symbols.global_symbols(outline, name)
-            for path in _calls_on(name, text):
-                yield path[-1], symbols.dotted_symbols(outline, None, (name, *path))
-        for statement, name in self._local_imports():
-            if f"{name}(" in text:
-                yield name, symbols.imported(outline, statement)
-        if self.function and self.owner and self.function.receiver:
-            for path in _calls_on(self.function.receiver, text):
-                yield (
-                    path[0],
-                    symbols.class_attribute(self.owner, path[0]) if len(path) == 1 else (),
-                )
-
-    def _local_imports(self) -> Iterator[tuple[Import, str]]:
-        if not self.function or "import" not in self._own_words:
-            return
-        pattern = r"from\s+(\.*)([\w.]*)\s+import\s+(\([^)]*\)|.*)"
-        for dots, module, names in re.findall(pattern, self._written):
-            for name, alias in re.findall(r"(\w+)(?:\s+as\s+(\w+))?", names):
-                yield Import((*filter(None, module.split(".")), name), len(dots)), alias or name
-
-
-@query(on_cycle=())
-def _called_symbols(code: Candidate, with_classes: bool) -> tuple[tuple[str, symbols.Symbols], ...]:
-    return tuple(code.called_symbols(with_classes))
-
-
-def _calls_on(name: str, text: str) -> list[list[str]]:
-    """["b", "c"] for each `name.b.c(`."""
-    paths = (
-        {match[1] for match in _PATH.finditer(text) if text.endswith(name, 0, match.start())}
-        if f"{name}." in text
-        else ()
-    )
-    return [path.split(".") for path in sorted(paths)]
+        """The project's functions that it calls."""
+        return (helper for call in self.sketch.calls() for helper in self.functions(call.func))
 
 
 @query()
 def candidate(function: Function) -> Candidate:
     return Candidate(function.outline, function)
+
+
+@query(on_cycle=())
+def _meanings(code: Candidate, node: ast.expr) -> tuple[Symbol, ...]:
+    found: list[Symbol] = []
+    for option in code.sketch.options(node):
+        if isinstance(option, ast.Attribute):
+            bases = _meanings(code, option.value)
+            found += [each for base in bases for each in symbols.attribute_of(base, option.attr)]
+        elif isinstance(option, ast.Name):
+            found += _named(code, option.id)
+        elif isinstance(option, ast.Call):
+            made = last_word(option.func)
+            if made in ("super", "type") and code.owner:
+                found += symbols.ancestry(code.owner)
+            elif made.lstrip("_")[:1].isupper():
+                found += [each for each in _meanings(code, option.func) if isinstance(each, Class)]
+    return tuple(dict.fromkeys(found))[:32]
+
+
+def _named(code: Candidate, name: str) -> tuple[Symbol, ...]:
+    if code.owner and name == code.receiver:
+        return (code.owner,)
+    if code.function and "import" in code.words and name in code.sketch.imports:
+        return symbols.imported(code.outline, code.sketch.imports[name])
+    if code.function and name in code.sketch.values:
+        return ()
+    return symbols.global_symbols(code.outline, name)
 
 
 @query()
@@ -135,17 +140,3 @@ def _aliases(outline: Outline) -> dict[str, str]:
             elif isinstance(member, Assignment) and member.alias:
                 aliases[name] = aliases.get(member.alias[-1], member.alias[-1])
     return {name: real for name, real in aliases.items() if name != real}
-
-
-@query()
-def _project_names(outline: Outline) -> frozenset[str]:
-    """The global names that may be a function, a class or a module of the project."""
-    return frozenset(
-        name
-        for name, members in outline.members.items()
-        if any(
-            isinstance(member, Class | Function)
-            or (isinstance(member, Import) and (member.level or not is_outside(member.parts[0])))
-            for member in members
-        )
-    )

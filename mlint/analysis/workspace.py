@@ -46,6 +46,8 @@ def _read(path: str) -> Outline | None:
         if os.path.getsize(path) > _MAX_IMPORTED_BYTES:
             return None
         with tokenize.open(path) as file:
-            return outline_of(path, file.read())
+            outline = outline_of(path, file.read())
     except (OSError, SyntaxError, ValueError, LookupError, Unanalysable):
         return None
+    outline.forget_syntax()
+    return outline

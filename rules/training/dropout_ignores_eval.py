@@ -20,11 +20,12 @@ from mlint.analysis.classes import attribute_stores, is_module
 from mlint.analysis.constants import constant, number
 from mlint.analysis.edits import append, quote, wrap
 from mlint.analysis.facts.layers import DROPOUT_FUNCTIONS, Dropout
+from mlint.analysis.facts.names import last_words
 from mlint.analysis.flow import Binding
 from mlint.analysis.names import called, origins, owner_of, receiver_class, self_attribute
 from mlint.analysis.outline import Class
 from mlint.analysis.scopes import Scope
-from mlint.analysis.training.call_triggers import last_words, may_drop_in_eval
+from mlint.analysis.training.call_triggers import may_drop_in_eval
 from mlint.analysis.training.modes import depends_on_mode, is_under_mode_test
 from mlint.analysis.trees import walk
 from mlint.findings import Fix

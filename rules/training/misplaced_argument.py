@@ -19,10 +19,11 @@ from mlint.analysis.calls import argument, default_of
 from mlint.analysis.constants import UNKNOWN, constant
 from mlint.analysis.edits import quote
 from mlint.analysis.facts.layers import SLOTS, Slot, is_misfit
+from mlint.analysis.facts.names import last_words
 from mlint.analysis.flow import Binding
 from mlint.analysis.names import called, origins, self_attribute
 from mlint.analysis.scopes import Scope
-from mlint.analysis.training.call_triggers import last_words, may_misplace_argument
+from mlint.analysis.training.call_triggers import may_misplace_argument
 from mlint.rule import Report, rule
 
 

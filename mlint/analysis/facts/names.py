@@ -1,6 +1,7 @@
 """How the frameworks spell things."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 # Always the real thing, even in a project that has a folder of that name.
@@ -81,3 +82,11 @@ def canonical(name: str) -> str:
     for pattern, replacement in _SPELLINGS:
         name = re.sub(pattern, replacement, name)
     return name
+
+
+def table(names: str, prefix: str = "") -> frozenset[str]:
+    return frozenset(prefix + name for name in names.split())
+
+
+def last_words(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(name.rpartition(".")[2] for name in names)

@@ -5,6 +5,8 @@ Whatever is not listed is taken to copy.
 
 from enum import Enum
 
+from mlint.analysis.facts.names import table
+
 
 class Sharing(Enum):
     ALWAYS = "always"
@@ -16,12 +18,8 @@ def _table(sharing: Sharing, names: str, prefix: str = "") -> dict[str, Sharing]
     return {prefix + name: sharing for name in names.split()}
 
 
-def _names(names: str, prefix: str = "") -> frozenset[str]:
-    return frozenset(prefix + name for name in names.split())
-
-
 # From an array to a tensor. The second kind also takes lists and sizes, which share nothing.
-BRIDGES = _names("from_numpy frombuffer from_dlpack", "torch.")
+BRIDGES = table("from_numpy frombuffer from_dlpack", "torch.")
 CONVERTERS = {
     **_table(Sharing.ALWAYS, "as_tensor asarray utils.data.default_convert", "torch."),
     **_table(
@@ -29,7 +27,7 @@ CONVERTERS = {
     ),
 }
 
-TENSOR_ATTRIBUTES = _names("T mT data real")
+TENSOR_ATTRIBUTES = table("T mT data real")
 TENSOR_METHODS = {
     **_table(
         Sharing.ALWAYS,
@@ -52,13 +50,13 @@ TENSOR_FUNCTIONS = {
     "copy.copy": Sharing.ALWAYS,
 }
 # Arrays seldom have these types already, so a cast to one is taken to copy.
-NARROW_TYPES = _names("half float16 bfloat16 bool int8 int16 short HalfTensor BoolTensor", "torch.")
+NARROW_TYPES = table("half float16 bfloat16 bool int8 int16 short HalfTensor BoolTensor", "torch.")
 
 # Methods that end in an underscore write their tensor's values and return it. These only return it.
-KEEPS_VALUES = _names("requires_grad_ detach_ squeeze_ unsqueeze_ t_ transpose_ swapaxes_")
-LEAVES_MEMORY = _names("share_memory_ set_")
+KEEPS_VALUES = table("requires_grad_ detach_ squeeze_ unsqueeze_ t_ transpose_ swapaxes_")
+LEAVES_MEMORY = table("share_memory_ set_")
 
-ARRAY_ATTRIBUTES = _names("T real values")
+ARRAY_ATTRIBUTES = table("T real values")
 ARRAY_METHODS = {
     **_table(Sharing.ALWAYS, "view squeeze transpose swapaxes diagonal"),
     **_table(Sharing.OFTEN, "reshape ravel to_numpy"),
@@ -78,12 +76,18 @@ ARRAY_FUNCTIONS = {
     ),
 }
 # These share only when given `copy=False`.
-COPY_BY_DEFAULT = _names("astype numpy.array numpy.nan_to_num")
-ARRAY_COPIES = _names("copy astype flatten repeat clip round sum mean std max min dot toarray")
-MAPPED_FILES = _names("memmap lib.format.open_memmap", "numpy.")
+COPY_BY_DEFAULT = table("astype numpy.array numpy.nan_to_num")
+ARRAY_COPIES = table("copy astype flatten repeat clip round sum mean std max min dot toarray")
+MAPPED_FILES = table("memmap lib.format.open_memmap", "numpy.")
 
-ARRAY_WRITING_METHODS = _names("fill sort put partition")
-ARRAY_WRITING_FUNCTIONS = _names("copyto put putmask place fill_diagonal random.shuffle", "numpy.")
+ARRAY_WRITING_METHODS = table("fill sort put partition")
+ARRAY_WRITING_FUNCTIONS = table("copyto put putmask place fill_diagonal random.shuffle", "numpy.")
+
+# Calls that put values into a plain container, and calls that regroup or fetch its contents.
+ADDING_METHODS = table("append appendleft extend insert update add")
+CONTAINER_CALLS = table(
+    "list tuple dict OrderedDict zip enumerate items values get parameters buffers state_dict cast"
+)
 
 # Calls that keep their argument as a Parameter or a buffer: its position and its keyword.
 KEEPERS: dict[str, tuple[int | None, str]] = {

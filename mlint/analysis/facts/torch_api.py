@@ -2,16 +2,14 @@
 
 import re
 
+from mlint.analysis.facts.names import table
+
 TENSOR = "torch.Tensor"
 PARAMETER = "torch.nn.Parameter"
 MODULE = "torch.nn.Module"
 OPTIMIZER = "torch.optim.Optimizer"
 SCHEDULER = "torch.optim.lr_scheduler.LRScheduler"
 SCALER = "torch.amp.GradScaler"
-
-
-def table(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 # Each returns a tensor and leaves its input alone, both as `x.name()` and as `torch.name(x)`.

@@ -10,7 +10,7 @@ from mlint.analysis import cst
 from mlint.analysis.calls import argument, callee, method_name, passed, receiver
 from mlint.analysis.classes import attribute_stores
 from mlint.analysis.constants import constant, string
-from mlint.analysis.facts.sharing import KEEPERS
+from mlint.analysis.facts.sharing import ADDING_METHODS, KEEPERS
 from mlint.analysis.flow import (
     Binding,
     ancestors,
@@ -24,7 +24,6 @@ from mlint.analysis.outline import Class
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, scope_of
 
-_ADDING = ("append", "appendleft", "extend", "insert", "update", "add")
 
 
 class Place(Enum):
@@ -96,7 +95,7 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
             yield Sink(call, value, Place.PARAMETER)
         elif called(call) == "setattr" and len(call.args) == 3 and is_self(call.args[0].value):
             yield Sink(call, call.args[2].value, Place.ATTRIBUTE)
-        elif method_name(call) in _ADDING and call.args and (holder := receiver(call)):
+        elif method_name(call) in ADDING_METHODS and call.args and (holder := receiver(call)):
             if _is_own_container(holder, is_item=False):
                 yield Sink(call, call.args[-1].value, Place.ATTRIBUTE)
             elif isinstance(holder, cst.Name) and method_name(call) == "append":

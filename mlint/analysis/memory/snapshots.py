@@ -314,9 +314,7 @@ def _may_train(code: Candidate) -> bool:
         return True
     if any(_is_named_training(word) and f"{word}(" in code.text for word in code.words):
         return True
-    return code.mentions("for", "while", "load_state_dict") and any(
-        _steps(f) for _, f in code.named_helpers()
-    )
+    return code.mentions("for", "while", "load_state_dict") and any(map(_steps, code.helpers()))
 
 
 @query(on_cycle=False)
@@ -325,7 +323,7 @@ def _steps(helper: Function) -> bool:
         return True
     return not helper.node and any(
         ".backward(" in inner.text
-        for _, inner in candidate(helper).named_helpers()
+        for inner in candidate(helper).helpers()
         if inner.outline is helper.outline
     )
 

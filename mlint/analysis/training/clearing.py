@@ -6,6 +6,7 @@ from mlint.analysis import cst
 from mlint.analysis.calls import argument, method_name, receiver, referenced_function
 from mlint.analysis.classes import project_classes
 from mlint.analysis.facts import torch_api
+from mlint.analysis.facts.names import table
 from mlint.analysis.flow import parent
 from mlint.analysis.instances import types_of
 from mlint.analysis.kinds import Kind, kind_of
@@ -17,7 +18,7 @@ from mlint.analysis.training.updates import may_do
 from mlint.analysis.trees import walk
 
 _CLEARS = r"zero_grad|(clear|reset)_grad|\.grad\b|['\"]grad['\"]"
-_LOOKS_AT_GRADIENT = torch_api.table("abs item max mean min norm numpy pow std sum tolist")
+_LOOKS_AT_GRADIENT = table("abs item max mean min norm numpy pow std sum tolist")
 
 
 @query()

@@ -9,21 +9,22 @@ from mlint.analysis import cst
 from mlint.analysis.calls import method_name, receiver
 from mlint.analysis.facts import torch_api
 from mlint.analysis.facts.layers import WRAPPERS
+from mlint.analysis.facts.names import table
 from mlint.analysis.flow import Binding, parent
 from mlint.analysis.names import bindings_of, called, is_target, uses_of
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, scope_of
 from mlint.analysis.targets import unpacked
 
-PLAIN_CONTAINERS = torch_api.table(
+PLAIN_CONTAINERS = table(
     "list tuple dict collections.OrderedDict collections.defaultdict collections.deque"
 )
-ADDING_METHODS = torch_api.table("append extend insert update setdefault")
-_REGROUPING = PLAIN_CONTAINERS | torch_api.table(
+ADDING_METHODS = table("append extend insert update setdefault")
+_REGROUPING = PLAIN_CONTAINERS | table(
     "enumerate iter itertools.chain next reversed sorted zip"
 )
-_ONLY_LOOKING = torch_api.table("hasattr id isinstance len print repr str type")
-_KEEPING_METHODS = torch_api.MOVES | torch_api.table("copy get items pop values")
+_ONLY_LOOKING = table("hasattr id isinstance len print repr str type")
+_KEEPING_METHODS = torch_api.MOVES | table("copy get items pop values")
 _MAX_VISITS = 2000
 
 
@@ -70,7 +71,9 @@ def _moves(node: cst.BaseExpression) -> Iterator[Stop | cst.BaseExpression]:
         yield from _assigned_to(outer.target, node)
         if isinstance(outer, cst.NamedExpr):
             yield outer
-    elif isinstance(outer, cst.AugAssign) or (isinstance(outer, cst.For | cst.CompFor) and outer.iter is node):
+    elif isinstance(outer, cst.AugAssign) or (
+        isinstance(outer, cst.For | cst.CompFor) and outer.iter is node
+    ):
         yield from _assigned_to(outer.target, node)
     elif isinstance(outer, cst.Return | cst.Yield | cst.Lambda):
         yield Stop("returned", outer)

@@ -9,6 +9,7 @@ from mlint.analysis.calls import argument, has_unpacking, method_name, receiver
 from mlint.analysis.classes import is_module, method, outside_bases, project_classes
 from mlint.analysis.constants import constant
 from mlint.analysis.facts import layers, torch_api
+from mlint.analysis.facts.names import table
 from mlint.analysis.flow import ancestors, is_inside
 from mlint.analysis.kinds import Kind, kind_of
 from mlint.analysis.names import alternatives, called, is_self, origins, self_attribute
@@ -17,7 +18,7 @@ from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, body_of
 from mlint.analysis.training.containers import added_through, contents, held_by, returned_by
 
-_REGISTERING = torch_api.table("add_module register_module register_parameter append")
+_REGISTERING = table("add_module register_module register_parameter append")
 
 
 @query(on_cycle=())

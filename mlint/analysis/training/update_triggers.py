@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import ast
-import re
 
-from mlint.analysis.training.sketch import last_word, sketch_of
+from mlint.analysis.sketch import last_word
 from mlint.analysis.triggers import Candidate
 
-_SETS_REQUIRES_GRAD = re.compile(r"\.\s*req\w+\s*(?:=(?!=)|,[^\n(]*\s=\s)")
 
 
 def may_set_requires_grad(where: Candidate) -> bool:
-    if not _SETS_REQUIRES_GRAD.search(where.text):
-        return False
-    targets = (target for target, _ in sketch_of(where).assignments)
+    targets = (target for target, _ in where.sketch.assignments)
     return any(
         isinstance(target, ast.Attribute)
         and target.attr.startswith("req")
@@ -25,7 +21,7 @@ def may_set_requires_grad(where: Candidate) -> bool:
 
 def _is_plainly_a_parameter(node: ast.expr, where: Candidate) -> bool:
     """A variable that only loops over `parameters()` bind."""
-    sketch = sketch_of(where)
+    sketch = where.sketch
     if not isinstance(node, ast.Name) or node.id in sketch.values:
         return False
     loops = [

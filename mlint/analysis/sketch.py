@@ -1,0 +1,156 @@
+"""A definition as CPython parses it, for deciding whether it deserves a libcst tree.
+
+It is flat and generous: a variable stands for everything that is ever assigned to it, inner
+functions included. It resolves no names.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from mlint.analysis.outline import Function, Import, Outline, bound_imports
+from mlint.analysis.project import query
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_LEAVES = (ast.Name, ast.Constant)
+
+
+class Sketch:
+    def __init__(self, body: list[ast.stmt], with_functions: bool = True) -> None:
+        self.statements: list[Any] = []
+        # Each single target with its value. One that is unpacked gets the whole value.
+        self.assignments: list[tuple[ast.expr, ast.expr]] = []
+        self.bare_calls: list[ast.Call] = []
+        self.compound: list[Any] = []
+        # Every statement of every file comes here, hence one pass and exact types.
+        pending: list[Any] = list(body)
+        for node in pending:
+            kind = type(node)
+            if kind is ast.Assign:
+                for target in node.targets:
+                    self._assign(target, node.value)
+            elif kind is ast.Expr:
+                if type(node.value) is ast.Call:
+                    self.bare_calls.append(node.value)
+            elif kind is ast.AnnAssign or kind is ast.AugAssign:
+                if node.value:
+                    self.assignments.append((node.target, node.value))
+            elif kind is ast.If:
+                pending += node.body + node.orelse
+            elif kind in _FUNCTIONS and not with_functions:
+                continue
+            elif hasattr(node, "body") or kind is ast.Match:
+                self.compound.append(node)
+                pending += [inner for block in _BLOCKS for inner in getattr(node, block, ())]
+            self.statements.append(node)
+
+    def _assign(self, target: ast.expr, value: ast.expr) -> None:
+        if not isinstance(target, (ast.Tuple, ast.List)):
+            self.assignments.append((target, value))
+            return
+        parts = value.elts if isinstance(value, ast.Tuple) else []
+        is_paired = len(parts) == len(target.elts)
+        for place, each in enumerate(target.elts):
+            inner = each.value if isinstance(each, ast.Starred) else each
+            self._assign(inner, parts[place] if is_paired else value)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """All its expressions. This costs as much as parsing did, so ask it late."""
+        own = (part for node in self.statements for part in ast.iter_child_nodes(node))
+        skipped = (ast.stmt, ast.excepthandler, ast.match_case)
+        return nodes_in(part for part in own if not isinstance(part, skipped))
+
+    @cached_property
+    def values(self) -> dict[str, list[ast.expr]]:
+        """What is assigned to each variable."""
+        found: dict[str, list[ast.expr]] = {}
+        for target, value in self.assignments:
+            if isinstance(target, ast.Name):
+                found.setdefault(target.id, []).append(value)
+        return found
+
+    @cached_property
+    def fillings(self) -> dict[str, list[ast.expr]]:
+        """What is appended to each variable or attribute, or assigned to its items."""
+        pairs = [pair for pair in self.assignments if not isinstance(pair[0], ast.Name)]
+        for call in self.bare_calls:
+            if isinstance(call.func, ast.Attribute):
+                pairs += [(call.func.value, each) for each in arguments_of(call)]
+        found: dict[str, list[ast.expr]] = {}
+        for target, value in pairs:
+            while isinstance(target, ast.Subscript):
+                target = target.value
+            found.setdefault(last_word(target), []).append(value)
+        return found
+
+    @cached_property
+    def imports(self) -> dict[str, Import]:
+        found = (node for node in self.statements if type(node) in (ast.Import, ast.ImportFrom))
+        return {name: imported for node in found for name, imported in bound_imports(node)}
+
+    @cached_property
+    def definitions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
+        """The functions and classes inside it."""
+        return [node for node in self.compound[1:] if isinstance(node, (*_FUNCTIONS, ast.ClassDef))]
+
+    @property
+    def returned(self) -> list[ast.expr]:
+        return [node.value for node in self.statements if type(node) is ast.Return and node.value]
+
+    def options(self, node: ast.expr) -> list[ast.expr]:
+        """`node`, and what it can stand for through variables and conditional expressions."""
+        found, seen = [node], set()
+        for each in found:
+            if isinstance(each, ast.Name) and each.id not in seen:
+                seen.add(each.id)
+                found += self.values.get(each.id, ())
+            elif isinstance(each, ast.IfExp):
+                found += [each.body, each.orelse]
+            elif isinstance(each, ast.BoolOp):
+                found += each.values
+        return found
+
+    def calls(self) -> Iterator[ast.Call]:
+        return (node for node in self.nodes if isinstance(node, ast.Call))
+
+
+@query()
+def sketch_of(outline: Outline, function: Function | None) -> Sketch:
+    return Sketch(outline.syntax_of(function), with_functions=function is not None)
+
+
+def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
+    """As `ast.walk`, at twice its speed."""
+    found = list(roots)
+    for node in found:
+        if type(node) in _LEAVES:
+            continue
+        for field in node._fields:
+            value = getattr(node, field)
+            if type(value) is list:
+                found += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST) and value._fields:
+                found.append(value)
+    return found
+
+
+def arguments_of(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(given.value for given in call.keywords)]
+
+
+def last_word(node: ast.AST) -> str:
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def path_of(node: ast.AST) -> tuple[str, ...]:
+    """`a.b.c` as its parts; nothing for any other expression."""
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()
