@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import builtins
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from mlint.analysis import imports
 from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
@@ -15,6 +16,7 @@ Symbols = tuple[Symbol, ...]
 
 _BUILTINS = frozenset(dir(builtins))
 _MAX_ANCESTORS = 200
+_MAX_STARRED = 100  # The front page of a large package can star-import thousands of modules.
 
 
 def unresolved(name: str) -> str:
@@ -132,15 +134,26 @@ def _names_a_definition(assignment: Assignment) -> bool:
 
 @query(on_cycle=())
 def _starred(outline: Outline, name: str) -> Symbols:
-    for star in reversed(outline.star_imports):
-        for module in imported(outline, star):
-            if not isinstance(module, Outline):
-                continue
-            if name in module.members:
-                return global_symbols(module, name)
-            if found := _starred(module, name):
-                return found
-    return ()
+    importers = []
+    for module in islice(_star_imported(outline), _MAX_STARRED):
+        members = module.members.get(name, ())
+        if not all(isinstance(member, Import) for member in members):
+            return global_symbols(module, name)
+        importers += [module] if members else []
+    # These come last, as they may well get the name from `outline` itself.
+    return next(filter(None, (global_symbols(module, name) for module in importers)), ())
+
+
+def _star_imported(outline: Outline) -> Iterator[Outline]:
+    """The modules whose names reach `outline` through star imports, the nearest first."""
+    reached = [outline]
+    for module in reached:
+        stars = module.star_imports if len(module.star_imports) <= _MAX_STARRED else []
+        for star in reversed(stars):
+            for source in imported(module, star):
+                if isinstance(source, Outline) and source not in reached:
+                    reached.append(source)
+                    yield source
 
 
 def _unique(symbols: Iterable[Symbol]) -> Symbols:

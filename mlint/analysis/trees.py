@@ -28,6 +28,7 @@ _NOT_CODE = re.compile(
     r"|posonly_ind|relative|encoding|default_.*|has_trailing_newline|start|end|conversion"
 )
 _SIGNIFICANT = re.compile(r"[^\s\\]")
+_LONE_BACKSLASH = re.compile(r"^[ \t\f]*\\$", re.MULTILINE)
 
 
 class Tree:
@@ -37,7 +38,7 @@ class Tree:
         self.text = text
         self.first_line = first_line
         try:
-            self.module = cst.parse_module(text)
+            self.module = _parse(text)
         except Exception as error:
             # Not str(error): formatting some of libcst's exceptions never ends.
             raise Unanalysable(f"libcst cannot parse it ({type(error).__name__})") from None
@@ -68,6 +69,16 @@ class Tree:
         if self._realignment:
             return self._realignment.locate(position.line - 1, position.column, is_end)
         return position.line - 1, position.column
+
+
+def _parse(text: str) -> cst.Module:
+    try:
+        return cst.parse_module(text)
+    except cst.ParserSyntaxError:
+        if not _LONE_BACKSLASH.search(text):
+            raise
+    # CPython takes a line with nothing but a backslash between statements, and libcst does not.
+    return cst.parse_module(_LONE_BACKSLASH.sub("", text))
 
 
 class _Realignment:

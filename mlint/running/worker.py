@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 # Syntax trees hold few cycles, so collecting as they grow is nearly all waste.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_YOUNG_COLLECTIONS_PER_FULL_ONE = 20
 
 
 def serve(connection: Connection, inherited: list[Connection]) -> None:
@@ -39,8 +40,14 @@ def serve(connection: Connection, inherited: list[Connection]) -> None:
                 current_round, workspace = round_number, Workspace()
             for target in targets:
                 connection.send(check(target, workspace))
-                if gc.get_count()[0] > _ALLOCATIONS_BETWEEN_COLLECTIONS:
-                    gc.collect()
+                _collect_garbage()
+
+
+def _collect_garbage() -> None:
+    """Mostly of the young only: what lives long is outlines, and they are many."""
+    allocations, young_collections, _ = gc.get_count()
+    if allocations > _ALLOCATIONS_BETWEEN_COLLECTIONS:
+        gc.collect(2 if young_collections >= _YOUNG_COLLECTIONS_PER_FULL_ONE else 0)
 
 
 def _keep_off_stdout() -> None:

@@ -1,10 +1,10 @@
 """`__getattr__` makes a lookup that always comes back to it.
 
 Python calls `__getattr__` for whatever it does not find in the usual places. A Module's children,
-Parameters and buffers are not in those places, so reading `self.child` before
-`super().__getattr__` has had its turn raises RecursionError. So do `hasattr(self, name)` and reading
-an attribute that is never set, directly or through a helper or a property. A child that was stashed
-in `__dict__` counts, since the next assignment moves it.
+Parameters and buffers are not in those places, so reading `self.child` before `super().__getattr__`
+has had its turn raises RecursionError. So do `hasattr(self, name)` and reading an attribute that is
+never set, directly or through a helper or a property. A child that was stashed in `__dict__`
+counts, since the next assignment moves it.
 
 Call `super().__getattr__` first, or guard the name. The fix adds the guard. It is unsafe, because
 the Module's other children may still be forwarded.

@@ -1,8 +1,8 @@
 """A model's `state_dict()` is kept as a snapshot while training goes on, and follows the training.
 
-`state_dict()` returns the live tensors, and `.numpy()` of a parameter is a view of one. Restoring the
-"best" weights then restores the last ones. `.copy()` copies only the dict, and `.detach().cpu()`
-copies nothing for a model on the CPU.
+`state_dict()` returns the live tensors, and `.numpy()` of a parameter is a view of one. Restoring
+the "best" weights then restores the last ones. `.copy()` copies only the dict, and
+`.detach().cpu()` copies nothing for a model on the CPU.
 
 It counts as kept when it is read after a later training step, appended in a training loop, stored
 under a `best` name, or put on `self` in a per-epoch hook. Saving, loading or filling it at once is

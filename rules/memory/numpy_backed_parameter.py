@@ -1,11 +1,11 @@
 """A Parameter or buffer lies in memory that NumPy owns, which can hang old torch at exit.
 
 Nobody else is known to hold the array, so no values are at risk. But on torch 1.9.1 to 1.10.2, a
-process that has exported such a model to ONNX hangs when it exits. `array.copy()` and `astype` do not
-cure that. torch 1.11 does, so where `torch-version` is 1.11 or newer this is the opt-in ML305.
+process that has exported such a model to ONNX hangs when it exits. `array.copy()` and `astype` do
+not cure that. torch 1.11 does, so where `torch-version` is 1.11 or newer this is the opt-in ML305.
 
-Store `.clone()`, or use `torch.tensor(array)`. The fix is safe when the array is made on the spot and
-nothing else reads it.
+Store `.clone()`, or use `torch.tensor(array)`. The fix is safe when the array is made on the spot
+and nothing else reads it.
 
 Reported in microsoft/hummingbird#556.
 """

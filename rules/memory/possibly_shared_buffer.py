@@ -1,8 +1,9 @@
 """A stored tensor may lie in an array's memory, in a way that is usually harmless.
 
-Advisory. These are the stores that ML301 and ML302 leave alone: a Dataset that wraps its array to save
-a copy, a private array behind a cast or in a plain attribute, and `as_tensor(x)` or `FloatTensor(x)` of
-an `x` that may be an array. Whoever still holds the array can change the tensor.
+Advisory. These are the stores that ML301 and ML302 leave alone: a Dataset that wraps its array to
+save a copy, a private array behind a cast or in a plain attribute, and `as_tensor(x)` or
+`FloatTensor(x)` of an `x` that may be an array. Whoever still holds the array can change the
+tensor.
 
 Store `.clone()` unless the sharing is intended.
 """

@@ -1,16 +1,16 @@
 """A tensor that shares the memory of someone else's array is stored.
 
-`torch.from_numpy` does not copy, and neither do `.detach()`, `.view()` or `.T`. `.float()`, `.to()`,
-`.contiguous()` and `.reshape()` often do not. If the array is an argument, an attribute, a global,
-part of a DataFrame, a mapped file, or a local that is stored twice or refilled, then a write on one
-side changes the other. An optimizer step rewrites the caller's array or the file on disk, two models
-train each other, and a read-only map crashes the process. `requires_grad=False` does not protect,
-since `load_state_dict` writes in place too.
+`torch.from_numpy` does not copy, and neither do `.detach()`, `.view()` or `.T`. `.float()`,
+`.to()`, `.contiguous()` and `.reshape()` often do not. If the array is an argument, an attribute, a
+global, part of a DataFrame, a mapped file, or a local that is stored twice or refilled, then a
+write on one side changes the other. An optimizer step rewrites the caller's array or the file on
+disk, two models train each other, and a read-only map crashes the process. `requires_grad=False`
+does not protect, since `load_state_dict` writes in place too.
 
 Stored means a Parameter or a buffer, `.data =`, `set_`, `load_state_dict(assign=True)`,
-`from_pretrained`, `vector_to_parameters`, an attribute or container of `self` outside a Dataset, or a
-list in a loop that refills the array. `as_tensor` and the typed constructors count only with evidence
-of an array.
+`from_pretrained`, `vector_to_parameters`, an attribute or container of `self` outside a Dataset, or
+a list in a loop that refills the array. `as_tensor` and the typed constructors count only with
+evidence of an array.
 
 Store `.clone()`, or use `torch.tensor(array)`. The fix is unsafe, as the sharing may be intended.
 """

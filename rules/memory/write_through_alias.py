@@ -1,13 +1,14 @@
 """An in-place write goes through `from_numpy`, `as_tensor` or `.numpy()` into someone else's data.
 
 These conversions do not copy. So `/=`, `x[i] =`, `sub_()` or `out=` on the result changes the
-caller's array or tensor: a cached sample is scaled again in each epoch, or logging alters the batch.
-The conversion or the write may be in a helper, also in another file.
+caller's array or tensor: a cached sample is scaled again in each epoch, or logging alters the
+batch. The conversion or the write may be in a helper, also in another file.
 
 Quiet where writing is the purpose: the function's name ends in an underscore, it has an `out` or
 `inplace` parameter, or the converted value is not used after the write.
 
-Copy first, or compute out of place. The fix copies. It is unsafe, as a caller may rely on the write.
+Copy first, or compute out of place. The fix copies. It is unsafe, as a caller may rely on the
+write.
 
 Reported in Project-MONAI/MONAI#375.
 """

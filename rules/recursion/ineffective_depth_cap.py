@@ -16,10 +16,11 @@ import math
 from collections.abc import Iterator
 
 from mlint.analysis.recursion.depth_caps import depth_cap
-from mlint.analysis.recursion.graph import recursive_calls
+from mlint.analysis.recursion.descent import descends
+from mlint.analysis.recursion.graph import recursive_calls, way_round
 from mlint.analysis.recursion.samples import text_loop
 from mlint.analysis.recursion.visited import is_guarded
-from mlint.analysis.scopes import Scope
+from mlint.analysis.scopes import Scope, scope_of
 from mlint.rule import Report, rule
 
 
@@ -29,6 +30,9 @@ def check(scope: Scope) -> Iterator[Report]:
         cap = depth_cap(call)
         if not cap or not cap.overflows or is_guarded(call) or text_loop(call):
             continue
+        is_walk = any(map(descends, way_round(call)))
+        if not (descends(call) if is_walk else scope_of(cap.test) is scope):
+            continue  # Another call of the cycle is the better place.
         if cap.levels == math.inf:
             problem = f"`{cap.counter}` never advances, so its cap cannot prevent a RecursionError"
             remedy = "count each level in the recursive call"

@@ -51,7 +51,7 @@ def check(scope: Scope) -> Iterator[Report]:
             is_fixable = skipped == operands[:-1] and (is_alone or not item.item.lpar)
             yield Report(
                 item.item,
-                f"`and` gives `with` only its last operand, so {quote(skipped[0])} is never entered",
+                f"`and` hands on only its last operand, so {quote(skipped[0])} is never entered",
                 "separate the contexts with a comma",
                 fix=_commas(operands) if is_fixable else None,
             )

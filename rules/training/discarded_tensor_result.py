@@ -1,13 +1,13 @@
 """The result of an out-of-place tensor operation is thrown away.
 
 `x.to(device)`, `x.clamp(0, 1)` and `torch.clamp(x, 0, 1)` return a new tensor and leave `x` as it
-was. As a statement of its own, such a call does nothing. The slip is easy because a Module's `.to()`
-does work in place.
+was. As a statement of its own, such a call does nothing. The slip is easy because a Module's
+`.to()` does work in place.
 
-Methods that other objects have too, such as `.to`, `.cuda`, `.reshape`, `.view` and `.detach`, count
-only on a value that is known to be a tensor. Quiet: `inplace=True`, `copy=False` and `out=`; the body
-of a `try` or of `raises`, where the call is a probe; the last line of a notebook cell, which is
-displayed; reductions and products, which have no in-place form to be confused with.
+Methods that other objects have too, such as `.to`, `.cuda`, `.reshape`, `.view` and `.detach`,
+count only on a value that is known to be a tensor. Quiet: `inplace=True`, `copy=False` and `out=`;
+the body of a `try` or of `raises`, where the call is a probe; the last line of a notebook cell,
+which is displayed; reductions and products, which have no in-place form to be confused with.
 
 Assign the result, or call the in-place method, whose name ends in an underscore.
 

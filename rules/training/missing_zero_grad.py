@@ -4,9 +4,9 @@
 step uses the sum of all the gradients so far, and training overshoots or diverges.
 
 Only an optimizer that is built in the same function or script counts, since then all that happens
-to it can be seen. Quiet: an optimizer that is built in the loop or handed on; a loop that clears the
-gradients in any way, helpers included; engines, whose `backward(loss)` and `step()` see to it; and
-`dist_autograd`, which keeps gradients per pass.
+to it can be seen. Quiet: an optimizer that is built in the loop or handed on; a loop that clears
+the gradients in any way, helpers included; engines, whose `backward(loss)` and `step()` see to it;
+and `dist_autograd`, which keeps gradients per pass.
 
 Call `optimizer.zero_grad()` in each pass.
 

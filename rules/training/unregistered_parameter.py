@@ -1,9 +1,9 @@
 """A Parameter is moved or computed with before it is stored, so a plain tensor is stored instead.
 
-`nn.Parameter(w) * 0.1` and `nn.Parameter(w).to(device)` give an ordinary tensor. The Module does not
-register it: it is missing from `parameters()` and `state_dict()`, and keeps its initial value for
-ever. A move to where the tensor already is returns the Parameter itself, so this often works on the
-CPU and fails on a GPU.
+`nn.Parameter(w) * 0.1` and `nn.Parameter(w).to(device)` give an ordinary tensor. The Module does
+not register it: it is missing from `parameters()` and `state_dict()`, and keeps its initial value
+for ever. A move to where the tensor already is returns the Parameter itself, so this often works on
+the CPU and fails on a GPU.
 
 Quiet: in-place methods; `.float()`, `.cpu()` and other moves that normally change nothing; a
 Parameter that is also stored as it is; a result that is wrapped in `nn.Parameter` again.

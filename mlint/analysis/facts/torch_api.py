@@ -88,7 +88,8 @@ CONTAINERS = {
 }
 # Likely keys that a ModuleDict refuses, since it has an attribute of that name.
 MODULE_DICT_ATTRIBUTES = MOVES | table(
-    "apply children clear eval forward items keys modules parameters pop train training update values"
+    """apply children clear eval forward items keys modules parameters pop train training update
+    values"""
 )
 LAYER_PARAMETERS = table("bias in_proj_bias in_proj_weight weight")
 # The children of the models that torchvision, timm and transformers build.

@@ -40,9 +40,10 @@ def evaluate(frame: Frame, node: cst.CSTNode) -> Value:
         value.mention = node
         run.mentions.setdefault(value, {}).setdefault(node, -run.steps_left)
     if node is run.options.copied:
-        is_tensor = isinstance(value, Symbol) and tensors.is_one(value)
-        run.copied_with.add(frame.name_of_api() if is_tensor else "")
-        return tensors.copy(run, value, node) if is_tensor else value
+        if isinstance(value, Symbol) and tensors.is_one(value):
+            run.copied_with.add(frame.name_of_api())
+            return tensors.copy(run, value, node)
+        run.copied_with.add("")
     return value
 
 

@@ -18,7 +18,7 @@ from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, body_of, scope_of
 from mlint.analysis.simulation.expressions import Known
 from mlint.analysis.simulation.paths import Simulation, catches
-from mlint.analysis.simulation.values import Instance
+from mlint.analysis.simulation.values import Instance, is_known
 from mlint.analysis.triggers import Candidate
 from mlint.findings import Fix
 
@@ -148,9 +148,19 @@ class _Lookup(Simulation):
                     self.reads.setdefault(node, name)
                 if not is_probe and (self.instance.is_empty or name == self.asked):
                     return "AttributeError"
+        if isinstance(node, cst.Subscript) and self._is_instance(node.value, known):
+            self._run_getitem(node, known)
         if isinstance(node, cst.Call) and (error := self._call_error(node, known)):
             return error
         return super().raises(node, known)
+
+    def _run_getitem(self, node: cst.Subscript, known: Known) -> None:
+        getitem, index = method(self.cls, "__getitem__"), node.slice[0].slice
+        body = body_of(getitem) if getitem and not is_target(node) else None
+        if body and isinstance(index, cst.Index):
+            given = (self.instance, self.value(index.value, known))
+            pairs = zip((p.variable for p in body.parameters), given, strict=False)
+            self.run_nested(body, {name: value for name, value in pairs if is_known(value)})
 
     def _names_read(self, node: cst.CSTNode, known: Known) -> Iterator[tuple[str, bool]]:
         """Each attribute that `node` reads from the instance, and whether it may be absent."""

@@ -22,9 +22,17 @@ from mlint.analysis.words import words_in, words_of
 _CONVERSIONS = last_words([*facts.BRIDGES, *facts.CONVERTERS])
 _CROSSING = re.compile(rf"({'|'.join(sorted(_CONVERSIONS))}|numpy)\s*\(")
 _VIEW_ATTRIBUTES = facts.TENSOR_ATTRIBUTES | facts.ARRAY_ATTRIBUTES
-_PASSING = last_words(
-    [*facts.TENSOR_METHODS, *facts.TENSOR_FUNCTIONS, *facts.ARRAY_METHODS, *facts.ARRAY_FUNCTIONS]
-) | facts.CONTAINER_CALLS
+_PASSING = (
+    last_words(
+        [
+            *facts.TENSOR_METHODS,
+            *facts.TENSOR_FUNCTIONS,
+            *facts.ARRAY_METHODS,
+            *facts.ARRAY_FUNCTIONS,
+        ]
+    )
+    | facts.CONTAINER_CALLS
+)
 _COPY_BY_DEFAULT = last_words(facts.COPY_BY_DEFAULT)
 _KEEPING = last_words(facts.KEEPERS) | {"register_buffer", "load_state_dict", "set_", "setattr"}
 # These keep nothing unless a word such as `assign` comes with them.
@@ -96,6 +104,7 @@ def _may_refill(code: Candidate) -> bool:
 
 def _written(code: Candidate) -> list[ast.expr]:
     sketch = code.sketch
+    found: list[ast.expr]
     found = [target for target, _ in sketch.assignments if type(target) is ast.Subscript]
     found += [node.target for node in sketch.statements if type(node) is ast.AugAssign]
     has_option = code.mentions(*_WRITING_OPTIONS) and _WRITING_OPTION.search(code.text)
@@ -233,7 +242,11 @@ def _operands(call: ast.Call) -> list[ast.expr]:
 
 def _contents(code: Candidate, name: str) -> list[ast.expr]:
     sketch = code.sketch
-    return [*sketch.values.get(name, ()), *sketch.fillings.get(name, ()), *_bound(code).get(name, ())]
+    return [
+        *sketch.values.get(name, ()),
+        *sketch.fillings.get(name, ()),
+        *_bound(code).get(name, ()),
+    ]
 
 
 @query()

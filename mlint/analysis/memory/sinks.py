@@ -25,7 +25,6 @@ from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, scope_of
 
 
-
 class Place(Enum):
     PARAMETER = auto()  # or buffer
     ATTRIBUTE = auto()  # or a container on self

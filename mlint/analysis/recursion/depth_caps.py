@@ -13,6 +13,7 @@ from mlint.analysis.flow import Binding, ancestors, parent
 from mlint.analysis.names import Origin, called, origins, uses_of
 from mlint.analysis.project import query
 from mlint.analysis.recursion.amounts import amounts, parameter_amounts, recursion_limit
+from mlint.analysis.recursion.descent import descends
 from mlint.analysis.recursion.graph import RecursiveCall, stopping_tests, way_round
 from mlint.analysis.trees import dotted
 
@@ -60,7 +61,10 @@ def _caps(test: cst.CSTNode, cycle: tuple[RecursiveCall, ...]) -> Iterator[Cap]:
             if step is None:
                 yield Cap(test, counter.name, None)
             elif step:
-                levels = _levels(parameter_amounts(counter), bounds, step)
+                # What counts the levels of a walk starts at zero. Any other number may not.
+                is_depth = step > 0 and any(map(descends, cycle))
+                starts = parameter_amounts(counter) or frozenset({0.0} if is_depth else ())
+                levels = _levels(starts, bounds, step)
                 if levels is None or 0 <= levels < math.inf:
                     yield Cap(test, counter.name, levels, frames, limit)
             elif (
@@ -84,7 +88,6 @@ def _sides(test: cst.CSTNode) -> list[tuple[cst.BaseExpression, cst.BaseExpressi
 
 
 def _levels(starts: frozenset[float], bounds: frozenset[float], step: float) -> float | None:
-    starts = starts or frozenset({0.0} if step > 0 else ())
     return max(((bound - start) / step for bound in bounds for start in starts), default=None)
 
 

@@ -57,6 +57,11 @@ def descents(call: RecursiveCall, how: Descent) -> dict[Binding, cst.BaseExpress
     }
 
 
+def descends(call: RecursiveCall) -> bool:
+    """Whether `call` passes on any part of any parameter."""
+    return any(descents(call, how) for how in Descent if how is not Descent.NONE)
+
+
 def passed_routes(call: RecursiveCall, parameter: Binding) -> Routes:
     found = routes(call.arguments[parameter])
     return _deeper(found, Descent.ELEMENT) if parameter in call.mapped else found

@@ -253,6 +253,8 @@ def compare(relation: str, left: Any, right: Any) -> bool | None:
         return False
     if not is_known(left) or not is_known(right):
         return None
+    if relation != "In" and isinstance(left, Instance) and left.is_cyclic:
+        return False  # It stands for each of a ring of objects, however long.
     if relation != "In":
         return bool(_COMPARISONS[relation](left, right))
     if isinstance(right, str):

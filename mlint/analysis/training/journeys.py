@@ -20,9 +20,7 @@ PLAIN_CONTAINERS = table(
     "list tuple dict collections.OrderedDict collections.defaultdict collections.deque"
 )
 ADDING_METHODS = table("append extend insert update setdefault")
-_REGROUPING = PLAIN_CONTAINERS | table(
-    "enumerate iter itertools.chain next reversed sorted zip"
-)
+_REGROUPING = PLAIN_CONTAINERS | table("enumerate iter itertools.chain next reversed sorted zip")
 _ONLY_LOOKING = table("hasattr id isinstance len print repr str type")
 _KEEPING_METHODS = torch_api.MOVES | table("copy get items pop values")
 _MAX_VISITS = 2000
@@ -81,7 +79,8 @@ def _moves(node: cst.BaseExpression) -> Iterator[Stop | cst.BaseExpression]:
         if outer.test is not node:
             yield outer
     elif isinstance(outer, cst.BaseExpression) and not is_target(outer):
-        if not isinstance(outer, cst.Comparison | cst.UnaryOperation):
+        is_test = isinstance(outer, cst.Comparison | cst.UnaryOperation)
+        if not is_test:
             yield outer
 
 

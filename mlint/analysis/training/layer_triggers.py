@@ -52,9 +52,10 @@ def _is_container(value: ast.expr, where: Candidate, follow_helpers: bool = True
         name = where.word(each.func) if isinstance(each, ast.Call) else ""
         if isinstance(each, _DISPLAYS) or name in _PLAIN:
             return True
-        if isinstance(each, ast.Call) and not name[:1].isupper():
-            if not follow_helpers or any(map(_returns_container, where.functions(each.func))):
-                return True
+        if not isinstance(each, ast.Call) or name[:1].isupper():
+            continue
+        if not follow_helpers or any(map(_returns_container, where.functions(each.func))):
+            return True
     return False
 
 

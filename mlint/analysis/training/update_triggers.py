@@ -8,7 +8,6 @@ from mlint.analysis.sketch import last_word
 from mlint.analysis.triggers import Candidate
 
 
-
 def may_set_requires_grad(where: Candidate) -> bool:
     targets = (target for target, _ in where.sketch.assignments)
     return any(

@@ -13,48 +13,48 @@ def exact_type(value):
     if type(value) is str:
         return value
     if isinstance(value, Sequence):
-        return [exact_type(part) for part in value]
+        return [exact_type(part) for part in value]  # opt-in: ML105
 
 
 def type_in_tuple(value):
     if type(value) not in (str, bytes) and isinstance(value, Sequence):
-        return [type_in_tuple(part) for part in value]
+        return [type_in_tuple(part) for part in value]  # opt-in: ML105
 
 
 def nested_test(value):
     if isinstance(value, Sequence):
         if isinstance(value, six.string_types):
             return value
-        return [nested_test(part) for part in value]
+        return [nested_test(part) for part in value]  # opt-in: ML105
 
 
 def compatibility_name(value):
     if not isinstance(value, string_classes) and isinstance(value, Sequence):
-        return [compatibility_name(part) for part in value]
+        return [compatibility_name(part) for part in value]  # opt-in: ML105
 
 
 def unresolved_constant(value):
     if not isinstance(value, ATOMS) and isinstance(value, Sequence):
-        return [unresolved_constant(part) for part in value]
+        return [unresolved_constant(part) for part in value]  # opt-in: ML105
 
 
 def unresolved_predicate(value):
     if is_leaf(value):
         return value
     if isinstance(value, Sequence):
-        return [unresolved_predicate(part) for part in value]
+        return [unresolved_predicate(part) for part in value]  # opt-in: ML105
 
 
 def compared_with_parent(value):
     if isinstance(value, Iterable):
         for part in value:
             if part is not value and part != value:
-                compared_with_parent(part)
+                compared_with_parent(part)  # opt-in: ML105
 
 
 def single_characters_stop(value):
     if isinstance(value, Sequence) and len(value) > 1:
-        return [single_characters_stop(part) for part in value]
+        return [single_characters_stop(part) for part in value]  # opt-in: ML105
 
 
 def small_cap(value, depth=0):
@@ -71,20 +71,20 @@ def optional_cap(value, levels):
 
 def one_level(value, nested=True):
     if nested and isinstance(value, Sequence):
-        return [one_level(part, nested=False) for part in value]
+        return [one_level(part, nested=False) for part in value]  # opt-in: ML105
 
 
 def parsed_first(value):
     if isinstance(value, str):
         value = int(value)
     if isinstance(value, Sequence):
-        return [parsed_first(part) for part in value]
+        return [parsed_first(part) for part in value]  # opt-in: ML105
 
 
 def refuses_text(value):
     assert not isinstance(value, str)
     if isinstance(value, Sequence):
-        return [refuses_text(part) for part in value]
+        return [refuses_text(part) for part in value]  # opt-in: ML105
 
 
 def scalar_test(value):
@@ -102,7 +102,7 @@ def duck_typed_text(value):
 def needs_a_mapping(value):
     if isinstance(value, torch.Tensor):
         return value
-    return {key: needs_a_mapping(part) for key, part in value.items()}
+    return {key: needs_a_mapping(part) for key, part in value.items()}  # opt-in: ML105
 
 
 def indexed_by_key(value):
@@ -113,14 +113,14 @@ def indexed_by_key(value):
 
 def pairs(value):
     if isinstance(value, Iterable):
-        return [pairs(second) for first, second in value]
+        return [pairs(second) for first, second in value]  # opt-in: ML105
 
 
 def bounded_by_shape(value, shape):
     if not shape:
         return value
     if isinstance(value, Sequence):
-        return [bounded_by_shape(part, shape[1:]) for part in value]
+        return [bounded_by_shape(part, shape[1:]) for part in value]  # opt-in: ML105
 
 
 def untested_tree(node):
@@ -131,7 +131,7 @@ def splits_on_request(value, split_text=False):
     if isinstance(value, str) and not split_text:
         return value
     if isinstance(value, Sequence):
-        return [splits_on_request(part, split_text) for part in value]
+        return [splits_on_request(part, split_text) for part in value]  # opt-in: ML105
 
 
 def shadowed(value):
@@ -146,7 +146,7 @@ def collate(batch):
     if isinstance(batch[0], str):
         return batch
     if isinstance(batch[0], Sequence):
-        return [collate(column) for column in zip(*batch)]
+        return [collate(column) for column in zip(*batch)]  # opt-in: ML105
 
 
 def flatten(value):

@@ -40,7 +40,7 @@ class Borrowed(nn.Module):
         self.j = nn.Parameter(torch.FloatTensor(np.asarray(array)))  # expect: ML301
         self.k = nn.Parameter(torch.from_numpy(cached_grid(3)))  # expect: ML301
         self.l = Head(torch.from_numpy(array))  # expect: ML301
-        self.m = nn.Parameter(torch.from_numpy(array).mul_(2))  # expect: ML301
+        self.m = nn.Parameter(torch.from_numpy(array).mul_(2))  # expect: ML301  # expect: ML303
         self.n = nn.CrossEntropyLoss(weight=torch.from_numpy(array))  # expect: ML301
         first, second = torch.from_numpy(array).chunk(2)
         self.register_buffer(name="o", tensor=second)  # expect: ML301
