@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mlint.analysis.deep_stack import run_on_deep_stack
+from mlint.analysis.outline import Outline
 from mlint.analysis.project import Project
 from mlint.analysis.scopes import Scope, parse_function, parse_top_level, scope_of, span_of
 from mlint.analysis.syntax import Unanalysable
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.workspace import Workspace, outline_of
+from mlint.analysis.workspace import Workspace
 from mlint.findings import Finding, Related, Span
 from mlint.rule import Report, Rule
 
@@ -35,7 +36,7 @@ def analyse(
 
     def run() -> Analysis:
         try:
-            outline = outline_of(os.path.abspath(path), text)
+            outline = Outline(os.path.abspath(path), text)
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
         except Unanalysable as error:

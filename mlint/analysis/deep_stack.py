@@ -13,10 +13,13 @@ _Result = TypeVar("_Result")
 
 _STACK_BYTES = 255 * 1024 * 1024  # reserved, not used; Windows refuses 256 MB
 _FRAMES = 10 * MAX_NESTING
+_THREAD_NAME = "mlint-deep-stack"
 _one_at_a_time = threading.Lock()  # The recursion limit belongs to the whole process.
 
 
 def run_on_deep_stack(function: Callable[[], _Result]) -> _Result:
+    if threading.current_thread().name == _THREAD_NAME:
+        return function()
     results: list[_Result] = []
     errors: list[BaseException] = []
 
@@ -31,7 +34,7 @@ def run_on_deep_stack(function: Callable[[], _Result]) -> _Result:
             sys.setrecursionlimit(limit)
 
     with _one_at_a_time:
-        thread = threading.Thread(target=run, daemon=True)
+        thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
         size = threading.stack_size(_STACK_BYTES)
         try:
             thread.start()

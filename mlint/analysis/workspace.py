@@ -12,6 +12,7 @@ from mlint.analysis.syntax import Unanalysable
 
 FOLDER = "folder"
 _MAX_IMPORTED_BYTES = 4_000_000
+_OUTLINES_KEPT = 400
 
 
 def stamp(path: str) -> str:
@@ -27,17 +28,12 @@ def stamp(path: str) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-@lru_cache(maxsize=400)
-def outline_of(path: str, text: str) -> Outline:
-    return Outline(path, text)
-
-
 class Workspace:
     """Remembers the files that imports lead to. Make a new one when they may have changed."""
 
     def __init__(self) -> None:
         self.stamp = lru_cache(maxsize=None)(stamp)
-        self.outline = lru_cache(maxsize=400)(_read)
+        self.outline = lru_cache(maxsize=_OUTLINES_KEPT)(_read)
 
 
 def _read(path: str) -> Outline | None:
@@ -46,8 +42,14 @@ def _read(path: str) -> Outline | None:
         if os.path.getsize(path) > _MAX_IMPORTED_BYTES:
             return None
         with tokenize.open(path) as file:
-            outline = outline_of(path, file.read())
+            return _outline_of(path, file.read())
     except (OSError, SyntaxError, ValueError, LookupError, Unanalysable):
         return None
+
+
+@lru_cache(maxsize=_OUTLINES_KEPT)
+def _outline_of(path: str, text: str) -> Outline:
+    """This outlives a workspace, so that the language server parses only what has changed."""
+    outline = Outline(path, text)
     outline.forget_syntax()
     return outline

@@ -15,14 +15,12 @@ from mlint.check import check
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-# Syntax trees hold few cycles, so collecting as they grow is nearly all waste.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
-_YOUNG_COLLECTIONS_PER_FULL_ONE = 20
+_FILES_BETWEEN_FULL_COLLECTIONS = 1000
 
 
 def serve(connection: Connection, inherited: list[Connection]) -> None:
     """Answer each batch of targets with one outcome per target, until the pipe closes."""
-    from mlint.analysis.workspace import Workspace
+    from mlint.analysis.deep_stack import run_on_deep_stack
 
     # A forked worker holds the parent's ends of the pipes, which would keep it alive as an orphan.
     for other in inherited:
@@ -32,22 +30,23 @@ def serve(connection: Connection, inherited: list[Connection]) -> None:
     _limit_resources()
     gc.freeze()
     gc.disable()
-    current_round, workspace = None, Workspace()
     with suppress(EOFError, OSError):
-        while True:
-            round_number, targets = connection.recv()
-            if round_number != current_round:
-                current_round, workspace = round_number, Workspace()
-            for target in targets:
-                connection.send(check(target, workspace))
-                _collect_garbage()
+        run_on_deep_stack(lambda: _answer(connection))
 
 
-def _collect_garbage() -> None:
-    """Mostly of the young only: what lives long is outlines, and they are many."""
-    allocations, young_collections, _ = gc.get_count()
-    if allocations > _ALLOCATIONS_BETWEEN_COLLECTIONS:
-        gc.collect(2 if young_collections >= _YOUNG_COLLECTIONS_PER_FULL_ONE else 0)
+def _answer(connection: Connection) -> None:
+    from mlint.analysis.workspace import Workspace
+
+    current_round, workspace, checked = None, Workspace(), 0
+    while True:
+        round_number, targets = connection.recv()
+        if round_number != current_round:
+            current_round, workspace = round_number, Workspace()
+        for target in targets:
+            connection.send(check(target, workspace))
+            checked += 1
+            # Collecting while a tree grows is waste, and collecting late scatters the heap.
+            gc.collect(0 if checked % _FILES_BETWEEN_FULL_COLLECTIONS else 2)
 
 
 def _keep_off_stdout() -> None:

@@ -111,7 +111,8 @@ def _cures(scope: Scope, run: Run, cycle: Cycle) -> Iterator[tuple[cst.CSTNode, 
     mentions = run.mentions.get(cycle.add.value, {})
     earlier = [node for node, time in mentions.items() if time <= cycle.add.time]
     failures = len(_failures(run))
-    for node in sorted(earlier[::-1], key=_awkwardness)[:_MAX_CURES_TRIED]:
+    earlier.reverse()  # Among equals, the one nearest to the sum is best.
+    for node in sorted(earlier, key=_awkwardness)[:_MAX_CURES_TRIED]:
         cured = _again(scope, run, replace(run.options, copied=node))
         if cured.is_complete and len(_failures(cured)) < failures and not cured.eager_uses:
             others = (
