@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
@@ -59,9 +58,10 @@ def cycles(
 def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
     """For each outermost function that may recurse, all those that may be in its cycle."""
     named: dict[str, list[Function]] = {}
+    has_dispatch = "singledispatch" in outline.text
     for function in outline.functions:
         named.setdefault(function.name, []).append(function)
-        if dispatcher := dispatcher_of(function):
+        if has_dispatch and (dispatcher := dispatcher_of(function)):
             named.setdefault(dispatcher, []).append(function)
     names = frozenset(named)
 
@@ -119,7 +119,7 @@ def _references(nodes: list[ast.AST]) -> dict[str, set[str]]:
 
 
 def _has_inner_cycle(function: Function) -> bool:
-    if re.search(r"\.register\b", function.text):
+    if ".register" in function.text and "singledispatch" in function.outline.text:
         return True
     bodies: dict[str, list[ast.AST]] = {}
     for inner in sketch_of(function.outline, function).definitions:

@@ -154,7 +154,7 @@ def _name_origins(name: cst.Name) -> list[Origin]:
         return [origin for binding in bindings for origin in _bound(binding)]
     scope = scope_of(name)
     found = _opened(symbols.dotted_symbols(scope.outline, scope.class_body, (name.value,)))
-    rebound = _global_bindings(scope.outline, name.value) if "global" in scope.outline.text else ()
+    rebound = _global_bindings(scope.outline, name.value)
     return found + [origin for binding in rebound for origin in _bound(binding)]
 
 

@@ -89,6 +89,19 @@ class Sketch:
         return found
 
     @cached_property
+    def loops(self) -> dict[str, list[ast.expr]]:
+        """What each variable of a `for` statement runs through."""
+        loops = (node for node in self.compound if isinstance(node, ast.For | ast.AsyncFor))
+        return by_variable((loop.target, loop.iter) for loop in loops)
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        """Those of inner functions too."""
+        signatures = (node.args for node in self.compound if isinstance(node, _FUNCTIONS))
+        parts = (part for each in signatures for part in ast.iter_child_nodes(each))
+        return {part.arg for part in parts if isinstance(part, ast.arg)}
+
+    @cached_property
     def imports(self) -> dict[str, Import]:
         found = (node for node in self.statements if type(node) in (ast.Import, ast.ImportFrom))
         return {name: imported for node in found for name, imported in bound_imports(node)}
@@ -137,6 +150,31 @@ def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
             elif isinstance(value, ast.AST) and value._fields:
                 found.append(value)
     return found
+
+
+def by_variable(pairs: Iterable[tuple[ast.expr, ast.expr]]) -> dict[str, list[ast.expr]]:
+    """The value of each pair, under each name in its target."""
+    found: dict[str, list[ast.expr]] = {}
+    for target, value in pairs:
+        for name in nodes_in([target]):
+            found.setdefault(last_word(name), []).append(value)
+    return found
+
+
+def parts_of(node: ast.expr) -> list[ast.expr]:
+    """What a display, a choice or an index can hold or hand on."""
+    if isinstance(node, (ast.Subscript, ast.Starred, ast.NamedExpr)):
+        return [node.value]
+    if isinstance(node, (ast.Tuple, ast.List)):
+        return node.elts
+    if isinstance(node, (ast.Dict, ast.BoolOp)):
+        return node.values
+    if isinstance(node, ast.IfExp):
+        return [node.body, node.orelse]
+    if isinstance(node, (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)):
+        made = node.value if isinstance(node, ast.DictComp) else node.elt
+        return [made, *(clause.iter for clause in node.generators)]
+    return []
 
 
 def arguments_of(call: ast.Call) -> list[ast.expr]:

@@ -13,9 +13,10 @@ from collections.abc import Iterator
 
 from mlint.analysis import symbols
 from mlint.analysis.cycles import possible_cycles
+from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, Symbol
 from mlint.analysis.project import query
-from mlint.analysis.sketch import Sketch, last_word, sketch_of
+from mlint.analysis.sketch import Sketch, last_word, path_of, sketch_of
 from mlint.analysis.words import words_in, words_of
 
 _RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
@@ -81,6 +82,16 @@ class Candidate:
         if type(call.func) is ast.Attribute:
             return [call.func.attr]
         return [self.word(option) for option in self.sketch.options(call.func)]
+
+    def outside_name(self, node: ast.expr) -> str:
+        """The usual full name of `a.b.c`, if `a` is imported from a framework. Reads no file."""
+        first, *rest = path_of(node) or ("",)
+        local = self.sketch.imports.get(first) if "import" in self.words else None
+        members = [local] if local else self.outline.members.get(first, ())
+        for member in members:
+            if isinstance(member, Import) and not member.level and member.parts[0] in FRAMEWORKS:
+                return canonical(".".join((*member.parts, *rest)))
+        return ".".join((CONVENTIONS[first], *rest)) if first in CONVENTIONS else ""
 
     def meanings(self, node: ast.expr) -> tuple[Symbol, ...]:
         """The definitions that `node` may name. An instance counts as its class.

@@ -11,13 +11,13 @@ Store `.clone()` unless the sharing is intended.
 from collections.abc import Iterator
 
 from mlint.analysis.edits import quote
-from mlint.analysis.memory.selection import may_store
+from mlint.analysis.memory.selection import may_store_unknown
 from mlint.analysis.memory.stores import Risk, made_at, stored_aliases
 from mlint.analysis.scopes import Scope
 from mlint.rule import Report, rule
 
 
-@rule("ML305", "possibly-shared-buffer", trigger=may_store, opt_in=True)
+@rule("ML305", "possibly-shared-buffer", trigger=may_store_unknown, opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.POSSIBLE:

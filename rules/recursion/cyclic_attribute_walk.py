@@ -19,11 +19,12 @@ from mlint.analysis.edits import quote
 from mlint.analysis.recursion.depth_caps import depth_cap
 from mlint.analysis.recursion.graph import recursive_calls
 from mlint.analysis.recursion.samples import attribute_loop, forgotten_record
+from mlint.analysis.recursion.selection import may_walk_attributes
 from mlint.analysis.scopes import Scope
 from mlint.rule import Report, rule
 
 
-@rule("ML102", "cyclic-attribute-walk", trigger=lambda code: code.is_recursive)
+@rule("ML102", "cyclic-attribute-walk", trigger=may_walk_attributes)
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         cap = depth_cap(call)

@@ -19,12 +19,13 @@ from mlint.analysis.recursion.depth_caps import depth_cap
 from mlint.analysis.recursion.descent import descends
 from mlint.analysis.recursion.graph import recursive_calls, way_round
 from mlint.analysis.recursion.samples import text_loop
+from mlint.analysis.recursion.selection import may_count_depth
 from mlint.analysis.recursion.visited import is_guarded
 from mlint.analysis.scopes import Scope, scope_of
 from mlint.rule import Report, rule
 
 
-@rule("ML103", "ineffective-depth-cap", trigger=lambda code: code.is_recursive)
+@rule("ML103", "ineffective-depth-cap", trigger=may_count_depth)
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         cap = depth_cap(call)

@@ -22,13 +22,14 @@ from mlint.analysis.flow import ancestors, parent
 from mlint.analysis.names import called, origins
 from mlint.analysis.recursion.graph import recursive_calls
 from mlint.analysis.recursion.samples import text_loop
+from mlint.analysis.recursion.selection import may_open_text
 from mlint.analysis.scopes import Scope, scope_of
 from mlint.analysis.trees import dotted
 from mlint.findings import Fix
 from mlint.rule import Report, rule
 
 
-@rule("ML101", "recursion-on-str", trigger=lambda code: code.is_recursive, fixes="unsafe")
+@rule("ML101", "recursion-on-str", trigger=may_open_text, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         if not (loop := text_loop(call)):

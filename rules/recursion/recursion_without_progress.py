@@ -15,11 +15,12 @@ from collections.abc import Iterator
 
 from mlint.analysis.recursion.graph import recursive_calls
 from mlint.analysis.recursion.progress import makes_no_progress
+from mlint.analysis.recursion.selection import may_stand_still
 from mlint.analysis.scopes import Scope
 from mlint.rule import Report, rule
 
 
-@rule("ML104", "recursion-without-progress", trigger=lambda code: code.is_recursive)
+@rule("ML104", "recursion-without-progress", trigger=may_stand_still)
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         if makes_no_progress(call):

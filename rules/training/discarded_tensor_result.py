@@ -28,7 +28,7 @@ from mlint.analysis.instances import types_of
 from mlint.analysis.kinds import is_tensor
 from mlint.analysis.names import bindings_of, called, uses_of
 from mlint.analysis.scopes import Scope, scope_of, span_of
-from mlint.analysis.training.call_triggers import may_discard_result
+from mlint.analysis.training.tensor_triggers import may_discard_result
 from mlint.analysis.training.updates import spelled_name
 from mlint.analysis.trees import dotted
 from mlint.findings import Fix

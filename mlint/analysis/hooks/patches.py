@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from mlint.analysis.names import (
 from mlint.analysis.outline import Function
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, body_of, scope_of, scopes_with
+from mlint.analysis.sketch import arguments_of
 from mlint.analysis.trees import dotted
 from mlint.analysis.triggers import Candidate
 
@@ -40,9 +42,7 @@ _TEARDOWNS = {
     "setup_class": "teardown_class",
 }
 _DEFERRING = ("addCleanup", "addClassCleanup", "addfinalizer", "callback")
-_ASSIGNED_OR_ALIASED = re.compile(
-    r"Module\s*(\.\s*\w+\s*)?(=(?!=)|,[\w\s.,]*\s=\s|$|;|#)", flags=re.MULTILINE
-)
+_PATCHING = ("setattr", "__setattr__", "patch")
 
 
 @dataclass(frozen=True)
@@ -67,20 +67,25 @@ class _Write:
     value: cst.BaseExpression | None
 
 
-def may_patch(candidate: Candidate) -> bool:
-    if candidate.mentions(*HOOKS, "patch") and candidate.matches(r"=|setattr|patch"):
-        return True
-    if candidate.matches(r"setattr\s*\(\s*[\w.\"']*(Module|nn|modules?)\s*[,.]"):
-        return candidate.matches(r"Module(\s*,|[\"']|\.\w+[\"'])")
-    text = candidate.text
-    for match in _ASSIGNED_OR_ALIASED.finditer(text):
-        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
-        if match[2].startswith(("=", ",")):
-            if re.search(r"(^|[;=]|\b(if|else|try|finally)\b.*:)[\w\s.,]*(?<!\w)$", before):
-                return True
-        elif re.search(r"=\s*[\w.]*(?<!\w)$", before):
+def may_patch(code: Candidate) -> bool:
+    def is_module_class(node: ast.expr) -> bool:
+        return any(
+            "Module" in str(each.value)
+            if type(each) is ast.Constant
+            else code.word(each) == "Module"
+            for each in code.sketch.options(node)
+        )
+
+    for target, _ in code.sketch.assignments:
+        if isinstance(target, ast.Attribute) and (
+            target.attr == "Module" or is_module_class(target.value)
+        ):
             return True
-    return False
+    return code.mentions(*_PATCHING) and any(
+        not {*_PATCHING, "object", "multiple"}.isdisjoint(code.callees(call))
+        and any(map(is_module_class, arguments_of(call)[:2]))
+        for call in code.sketch.calls()
+    )
 
 
 @query(on_cycle=())

@@ -23,7 +23,7 @@ from mlint.analysis.memory.operations import (
     makes_array,
     view_call,
 )
-from mlint.analysis.memory.selection import may_return_alias
+from mlint.analysis.memory.slices import may_return_alias
 from mlint.analysis.names import (
     alternatives,
     bindings_of,

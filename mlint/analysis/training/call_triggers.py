@@ -6,13 +6,11 @@ import ast
 import re
 
 from mlint.analysis.classes import project_classes
-from mlint.analysis.facts import torch_api
 from mlint.analysis.facts.layers import DROPOUT_FUNCTIONS, SLOTS, Slot, is_misfit
 from mlint.analysis.sketch import last_word, nodes_in, path_of
 from mlint.analysis.training.layer_triggers import may_be_in_module
 from mlint.analysis.triggers import Candidate
 
-_DISCARDABLE = torch_api.TRANSFORMS | torch_api.ACTIVATIONS
 _DROPOUTS = {name.rpartition(".")[2]: facts for name, facts in DROPOUT_FUNCTIONS.items()}
 _ATTENTIONS = [name for name in _DROPOUTS if not name.startswith("dropout")]
 # Not `self.dropout(x)`, nor a call that plainly has `training=`.
@@ -21,39 +19,6 @@ _UNTOLD_DROPOUT = re.compile(
     r"|dropout(?:(?<=F\.dropout)|(?<=functional\.dropout))(\dd)?\b(?!\s*\()"
 )
 _SLOTS = {name.rpartition(".")[2]: slot for name, slot in SLOTS.items()}
-
-
-def may_discard_result(where: Candidate) -> bool:
-    return any(_may_be_discarded(call, where) for call in where.sketch.bare_calls)
-
-
-def _may_be_discarded(call: ast.Call, where: Candidate) -> bool:
-    name = where.word(call.func)
-    if name not in _DISCARDABLE or any(given.arg in ("out", "copy") for given in call.keywords):
-        return False
-    if name in torch_api.ONLY_ON_TENSORS or not isinstance(call.func, ast.Attribute):
-        return True
-    if any(map(_is_set, where.sketch.options(call.func.value))):
-        return False
-    path = path_of(call.func.value)
-    return len(path) < 2 or _may_be_tensor_attribute(path, where)
-
-
-def _is_set(node: ast.expr) -> bool:
-    """Most bare calls of a method that tensors have are a set's `add`."""
-    is_built = isinstance(node, ast.Call) and last_word(node.func) == "set"
-    return is_built or isinstance(node, ast.Set | ast.SetComp)
-
-
-def _may_be_tensor_attribute(path: tuple[str, ...], where: Candidate) -> bool:
-    """False for the usual `self.vae.to(device)`, of a part that nothing in sight describes."""
-    if path[0] != where.receiver or not where.owner or len(path) > 2:
-        return True
-    name, telling = re.escape(path[1]), "|".join(torch_api.TELLING_METHODS)
-    if where.matches(rf"\.{name}\s*\.\s*({telling})\b|[(=]\s*{path[0]}\.{name}\s*[,)]"):
-        return True
-    described = re.compile(rf"\.{name}\s*[:=,][^=]|def {name}\b|buffer\(\s*.{name}\b")
-    return any(described.search(cls.text) for cls in project_classes(where.owner))
 
 
 def may_drop_in_eval(where: Candidate) -> bool:

@@ -16,6 +16,7 @@ from mlint.analysis.words import words_of
 
 _PLAIN = ("list", "tuple", "dict", "OrderedDict", "defaultdict", "deque")
 _DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
+_BESIDE_STAR = re.compile(r"\*(?:(?<=[])]\*)|(?<=[])]\s\*)|(?<=\s\s\*)\s|\s*[[(])(?!\*)")
 # A list or a tuple with a call in it, beside a `*`.
 _REPEATED = re.compile(
     r"\)[^\[\]()]*\]\s*\*(?!\*)|\)\s*,[^\[\]()]*\)\s*\*|\*\s*(?:\[|\([\w.]+\(.*\),)"
@@ -34,16 +35,14 @@ def may_hide_layers(where: Candidate) -> bool:
         return False
     return any(
         type(target) is ast.Attribute
-        and _is_container(value, where, follow_helpers=False)
-        and may_be_in_module(where)
         and _is_container(value, where)
         and (_may_build_layer(where, value) or _is_filled(target.attr, where))
+        and may_be_in_module(where)
         for target, value in where.sketch.assignments
     )
 
 
-def _is_container(value: ast.expr, where: Candidate, follow_helpers: bool = True) -> bool:
-    """Unless it is to follow helpers, any call that is no constructor counts."""
+def _is_container(value: ast.expr, where: Candidate) -> bool:
     options = where.sketch.options(value)
     for each in options[:_MAX_OPERANDS]:
         if isinstance(each, ast.BinOp):
@@ -54,7 +53,7 @@ def _is_container(value: ast.expr, where: Candidate, follow_helpers: bool = True
             return True
         if not isinstance(each, ast.Call) or name[:1].isupper():
             continue
-        if not follow_helpers or any(map(_returns_container, where.functions(each.func))):
+        if any(map(_returns_container, where.functions(each.func))):
             return True
     return False
 
@@ -153,7 +152,7 @@ def _operands(node: ast.expr) -> list[ast.expr]:
 
 
 def may_repeat_layer(where: Candidate) -> bool:
-    if not _REPEATED.search(where.text):
+    if not _BESIDE_STAR.search(where.text) or not _REPEATED.search(where.text):
         return False
     return any(
         isinstance(group, ast.List | ast.Tuple)
@@ -169,11 +168,12 @@ def may_build_in_forward(where: Candidate) -> bool:
         return False
     if not _CAPITALIZED_CALL.search(where.text):
         return False
-    return may_be_in_module(where) and any(
+    builds_layer = any(
         any(name.lstrip("_")[:1].isupper() for name in where.callees(call))
         and _constructs_layer(where, call)
         for call in where.sketch.calls()
     )
+    return builds_layer and may_be_in_module(where)
 
 
 def runs_per_batch(function: Function) -> bool:

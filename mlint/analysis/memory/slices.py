@@ -1,0 +1,182 @@
+"""Works back through a sketch from a value to wherever its memory may come from."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from mlint.analysis.classes import is_dataset, project_classes
+from mlint.analysis.facts import sharing as facts
+from mlint.analysis.facts.names import last_words
+from mlint.analysis.outline import Assignment, Function, Outline
+from mlint.analysis.project import query
+from mlint.analysis.sketch import arguments_of, by_variable, last_word, parts_of, path_of
+from mlint.analysis.triggers import Candidate, candidate
+from mlint.analysis.words import words_in
+
+# Which calls count as crossing between NumPy and torch, by their last words.
+Crossings = frozenset[str]
+BRIDGES: Crossings = last_words(facts.BRIDGES)
+CONVERTERS: Crossings = last_words(facts.CONVERTERS)
+EVERY_CROSSING: Crossings = BRIDGES | CONVERTERS | {"numpy"}
+
+_ARRAY_WORDS = ("np", "numpy", "ndarray", "NDArray", "astype", "to_numpy", "toarray", "values")
+_VIEW_ATTRIBUTES = facts.TENSOR_ATTRIBUTES | facts.ARRAY_ATTRIBUTES
+_PASSING = facts.CONTAINER_CALLS | last_words(
+    [*facts.TENSOR_METHODS, *facts.TENSOR_FUNCTIONS, *facts.ARRAY_METHODS, *facts.ARRAY_FUNCTIONS]
+)
+_COPY_BY_DEFAULT = last_words(facts.COPY_BY_DEFAULT)
+_MAPPING = last_words(facts.MAPPED_FILES) | {"load"}
+_NO_ARRAYS = (ast.List, ast.Tuple, ast.ListComp, ast.Constant)
+
+
+def sources(code: Candidate, values: Iterable[ast.expr]) -> Iterator[ast.expr]:
+    """Each name, attribute and call that `values` can be, or be a view or a container of."""
+    sketch, pending, seen = code.sketch, list(values), set()
+    for node in pending:
+        if isinstance(node, ast.Name):
+            if node.id in seen:
+                continue
+            seen.add(node.id)
+            for held in (sketch.values, sketch.fillings, sketch.loops, _named_in_passing(code)):
+                pending += held.get(node.id, ())
+        elif isinstance(node, ast.Call):
+            if is_view(code, node):
+                pending += [*operands(node), *arguments_of(node)]
+                continue
+            pending += arguments_of(node) if _may_be_helper(code, node) else ()
+        elif isinstance(node, ast.Attribute):
+            pending += [node.value] if node.attr in _VIEW_ATTRIBUTES else []
+        else:
+            pending += parts_of(node)
+            continue
+        yield node
+
+
+def crossings_of(code: Candidate, values: Iterable[ast.expr], wanted: Crossings) -> list[ast.expr]:
+    """The conversions, and the helpers and globals with one, whose memory `values` can be in."""
+    found = list(sources(code, values))
+    here = with_evidence(code, wanted)
+    direct: list[ast.expr] = [node for node in found if _is_crossing(code, node, here)]
+    return direct + [node for node in found if _comes_shared(code, node, here)]
+
+
+def with_evidence(code: Candidate, wanted: Crossings) -> Crossings:
+    """`as_tensor` and its kin count where something speaks of arrays."""
+    in_class = code.owner and ("np." in code.owner.text or "numpy" in code.owner.text)
+    is_about_arrays = in_class or code.mentions(*_ARRAY_WORDS, "vector_to_parameters")
+    return wanted | CONVERTERS if is_about_arrays or not code.function else wanted
+
+
+@query(on_cycle=False)
+def may_return_alias(function: Function, wanted: Crossings = EVERY_CROSSING) -> bool:
+    if function.node:
+        return True  # It is parsed already.
+    if "return" not in function.text or not converts(function.outline):
+        return False
+    code = candidate(function)
+    return bool(crossings_of(code, code.sketch.returned, wanted))
+
+
+@query()
+def converts(outline: Outline) -> bool:
+    text = outline.text
+    return "numpy" in text or any(f"{word}(" in text for word in BRIDGES | CONVERTERS)
+
+
+def may_be_borrowed(code: Candidate, crossing: ast.expr) -> bool:
+    """Whether what is converted may be an argument, an attribute, a global or a mapped file."""
+    if not isinstance(crossing, ast.Call) or not code.function:
+        return True
+    if EVERY_CROSSING.isdisjoint(code.callees(crossing)):
+        return True
+    for node in sources(code, operands(crossing)):
+        if isinstance(node, ast.Call):
+            names = code.callees(node)
+            if not (_MAPPING | EVERY_CROSSING).isdisjoint(names) or _may_be_helper(code, node):
+                return True
+        elif last_word(node) not in ("torch", "np", "numpy"):
+            is_local = isinstance(node, ast.Name) and node.id in code.sketch.values
+            if not is_local or last_word(node) in code.sketch.parameters:
+                return True
+    return False
+
+
+def is_view(code: Candidate, call: ast.Call) -> bool:
+    has_option = any(given.arg == "copy" for given in call.keywords)
+    if code.outside_name(call.func).startswith("torch.") and code.word(call.func) == "asarray":
+        return False
+    return any(
+        has_option if name in _COPY_BY_DEFAULT else name in _PASSING or is_in_place(name)
+        for name in code.callees(call)
+    )
+
+
+def is_in_place(name: str) -> bool:
+    return name.endswith("_") and not name.endswith("__")
+
+
+def operands(call: ast.Call) -> list[ast.expr]:
+    """What a method is called on, and the first argument in case it is a function."""
+    holder = [call.func.value] if isinstance(call.func, ast.Attribute) else []
+    return holder + arguments_of(call)[:1]
+
+
+def _is_crossing(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
+    if not isinstance(node, ast.Call) or wanted.isdisjoint(code.callees(node)):
+        return False
+    if code.outside_name(node.func).startswith("numpy."):
+        return False
+    return not isinstance(next(iter(arguments_of(node)), None), _NO_ARRAYS)
+
+
+def _may_be_helper(code: Candidate, call: ast.Call) -> bool:
+    """Reads no file."""
+    function = call.func
+    if isinstance(function, ast.Attribute) and isinstance(function.value, ast.Call):
+        return not function.attr[0].isupper() and last_word(function.value.func)[:1] != ""
+    path = path_of(function)
+    if not path or path[-1].lstrip("_")[:1].isupper() or code.outside_name(function):
+        return False
+    first = path[0]
+    if first == code.receiver:
+        return len(path) == 2
+    is_local = first in code.sketch.values or (len(path) == 1 and code.sketch.definitions)
+    return bool(is_local or first in code.outline.members or "import" in code.words)
+
+
+def _comes_shared(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
+    if isinstance(node, ast.Call):
+        if any(each.name == last_word(node.func) for each in code.sketch.definitions):
+            return code.mentions(*wanted)
+        helpers = code.functions(node.func) if _may_be_helper(code, node) else ()
+        return any(may_return_alias(helper, wanted) for helper in helpers)
+    if isinstance(node, ast.Attribute):
+        is_read_back = "numpy" in wanted and last_word(node.value) == code.receiver
+        return is_read_back and node.attr in _kept_attributes(code)
+    name = last_word(node)
+    is_class = name[:1].isupper() and not name.isupper()
+    if name not in code.outline.members or is_class or code.outside_name(node):
+        return False
+    found = [each for each in code.meanings(node) if isinstance(each, Assignment)]
+    return any(not wanted.isdisjoint(words_in(each.source)) for each in found)
+
+
+def _kept_attributes(code: Candidate) -> set[str]:
+    """The words of those methods of a Dataset that convert."""
+    cls = code.owner
+    if not cls or not ("__getitem__" in cls.text or "__iter__" in cls.text) or not is_dataset(cls):
+        return set()
+    methods = (each for owner in project_classes(cls) for each in owner.methods)
+    return {
+        last_word(target)
+        for setter in map(candidate, methods)
+        for target, value in setter.sketch.assignments
+        if isinstance(target, ast.Attribute) and crossings_of(setter, [value], BRIDGES)
+    }
+
+
+@query()
+def _named_in_passing(code: Candidate) -> dict[str, list[ast.expr]]:
+    nodes = code.sketch.nodes if ":=" in code.text else ()
+    return by_variable((n.target, n.value) for n in nodes if isinstance(n, ast.NamedExpr))
