@@ -25,6 +25,7 @@ _VIEW_ATTRIBUTES = facts.TENSOR_ATTRIBUTES | facts.ARRAY_ATTRIBUTES
 _PASSING = facts.CONTAINER_CALLS | last_words(
     [*facts.TENSOR_METHODS, *facts.TENSOR_FUNCTIONS, *facts.ARRAY_METHODS, *facts.ARRAY_FUNCTIONS]
 )
+_IN_BOTH_LIBRARIES = _PASSING & (BRIDGES | CONVERTERS)
 _COPY_BY_DEFAULT = last_words(facts.COPY_BY_DEFAULT)
 _MAPPING = last_words(facts.MAPPED_FILES) | {"load"}
 _NO_ARRAYS = (ast.List, ast.Tuple, ast.ListComp, ast.Constant)
@@ -104,7 +105,7 @@ def may_be_borrowed(code: Candidate, crossing: ast.expr) -> bool:
 
 def is_view(code: Candidate, call: ast.Call) -> bool:
     has_option = any(given.arg == "copy" for given in call.keywords)
-    if code.outside_name(call.func).startswith("torch.") and code.word(call.func) == "asarray":
+    if code.word(call.func) in _IN_BOTH_LIBRARIES and "torch" in code.outside_name(call.func):
         return False
     return any(
         has_option if name in _COPY_BY_DEFAULT else name in _PASSING or is_in_place(name)

@@ -17,14 +17,19 @@ from mlint.analysis.triggers import Candidate, candidate
 _STORAGE = ("__dict__", "__slots__", "vars", "dir")
 _CONCRETE = frozenset({"list", "tuple", "dict", "set", "frozenset", "List", "Tuple", "Dict"})
 _APPLYING = ("map", "imap", "partial")
+_LOOPS = (ast.For, ast.AsyncFor, ast.comprehension)
 _FEW = 20  # A length that is compared with less than this is no depth.
 
 
 def may_open_text(code: Candidate) -> bool:
     """Whether an element of a parameter that can be a str may reach a recursive call."""
+    calls = _recursive_calls(code)
+    # A sketch does not know what a lambda's parameters and a pattern's captures stand for.
+    if calls and any(isinstance(node, ast.Lambda | ast.pattern) for node in code.sketch.nodes):
+        return True
     return any(
         _is_indirect(code, call) or _opened(code, call) - _known_containers(code, call)
-        for call in _recursive_calls(code)
+        for call in calls
     )
 
 
@@ -97,7 +102,7 @@ def _unstarred(node: ast.expr) -> ast.expr:
 def _iterated(code: Candidate) -> dict[str, list[ast.expr]]:
     """What each variable is an element of, by a loop or by unpacking."""
     sketch = code.sketch
-    loops = (n for n in (*sketch.compound, *sketch.nodes) if hasattr(n, "iter"))
+    loops = (n for n in (*sketch.compound, *sketch.nodes) if isinstance(n, _LOOPS))
     pairs = [(loop.target, loop.iter) for loop in loops]
     assigned = (node for node in sketch.statements if isinstance(node, ast.Assign))
     pairs += [(t, n.value) for n in assigned for t in n.targets if hasattr(t, "elts")]

@@ -16,7 +16,7 @@ from mlint.analysis.words import words_of
 
 _PLAIN = ("list", "tuple", "dict", "OrderedDict", "defaultdict", "deque")
 _DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
-_BESIDE_STAR = re.compile(r"\*(?:(?<=[])]\*)|(?<=[])]\s\*)|(?<=\s\s\*)\s|\s*[[(])(?!\*)")
+_BESIDE_STAR = re.compile(r"\*(?:(?<=[])]\*)|(?<=[])]\s\*)|(?<=\s\s\*)\s|\s*[\[(])(?!\*)")
 # A list or a tuple with a call in it, beside a `*`.
 _REPEATED = re.compile(
     r"\)[^\[\]()]*\]\s*\*(?!\*)|\)\s*,[^\[\]()]*\)\s*\*|\*\s*(?:\[|\([\w.]+\(.*\),)"
