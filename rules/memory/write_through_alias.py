@@ -37,10 +37,11 @@ def check(scope: Scope) -> Iterator[Report]:
             continue
         reported.update(each.entry or each.bridge for each in found)
         shares = "shares" if alias.is_certain else "may share"
+        whose = "the caller's " if alias.parameter else ""
         yield Report(
             write.node,
-            f"{quote(write.target)} {shares} memory with {quote(alias.root)}, which this in-place "
-            "write changes too",
+            f"{quote(write.target)} {shares} memory with {whose}{quote(alias.root)}, which this "
+            "in-place write changes too",
             "copy it first, or compute out of place",
             related=((alias.bridge, "converted here, without a copy"),),
             fix=_copy_first(write, found, scope),

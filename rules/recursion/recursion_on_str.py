@@ -7,7 +7,8 @@ in a batch then raises RecursionError. `type(x)(f(v) for v in x)` does not overf
 string with the text of a generator object.
 
 An annotation is no guard, nor is a test of `bytes` alone. Nor is a visited set of ids, which fails
-on non-Latin characters. A constant or predicate that mlint cannot resolve keeps it quiet.
+on non-Latin characters. A constant or predicate that mlint cannot resolve keeps it quiet, and so
+does an inner function that only gets what one of the project's predicates has passed.
 
 Turn `str` away before the test. The fix is unsafe, since a string then takes another branch.
 

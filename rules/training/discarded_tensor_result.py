@@ -71,6 +71,8 @@ def _unchanged_tensor(call: cst.Call) -> cst.BaseExpression | None:
     else:
         subject = receiver(call) if _is_tensor_method(call) else None
     while isinstance(subject, cst.Call) and _is_link(method_name(subject)):
+        if method_name(subject).endswith("_") and method_name(call) in torch_api.MOVES:
+            return None  # The statement has done its work, and the cast is only idle.
         subject = receiver(subject)
     return subject if isinstance(subject, cst.Name | cst.Attribute | cst.Subscript) else None
 

@@ -5,7 +5,8 @@ that nothing reads, and the weights go on training. So does a misspelling on a t
 `require_grad`, and so does assigning to the method `requires_grad_`.
 
 Quiet: Parameters and other tensors; `self.requires_grad = option`, and any such attribute that the
-file reads back; a Module whose parameters the same function also sets properly.
+file reads back; a Module whose parameters the same function also sets properly; a misspelt
+`True` on a new Parameter, which is trained anyway.
 
 Call `requires_grad_(False)`, which Modules and tensors both have.
 
@@ -25,7 +26,7 @@ from mlint.analysis.facts.torch_api import REQUIRES_GRAD_SLIPS
 from mlint.analysis.flow import parent
 from mlint.analysis.instances import types_of
 from mlint.analysis.kinds import Kind, is_tensor, kind_of
-from mlint.analysis.names import bindings_of, is_self, owner_of, self_attribute
+from mlint.analysis.names import bindings_of, called, is_self, origins, owner_of, self_attribute
 from mlint.analysis.outline import Class
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, Store, scope_of, span_of
@@ -71,7 +72,19 @@ def _problem(target: cst.Attribute, value: cst.BaseExpression) -> str:
         return ""
     if name == "requires_grad_":
         return f"the method `requires_grad_` of {quote(subject)} is overwritten, not called"
-    return "" if _is_read(target) else f"`{name}` is not `requires_grad`, and torch never reads it"
+    if _is_read(target) or (constant(value) is True and _is_trained_anyway(subject)):
+        return ""
+    return f"`{name}` is not `requires_grad`, and torch never reads it"
+
+
+def _is_trained_anyway(node: cst.BaseExpression) -> bool:
+    """Whether this function has made it as a Parameter that needs gradients."""
+    stored = [s.value for s in scope_of(node).stores if dotted(s.target) == dotted(node)]
+    return all(
+        isinstance(made, cst.Call) and called(made) == "torch.nn.Parameter" and len(made.args) == 1
+        for value in stored or [node]
+        for made in origins(value)
+    )
 
 
 def _is_module(node: cst.BaseExpression) -> bool:

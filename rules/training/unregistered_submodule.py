@@ -58,7 +58,7 @@ def check(scope: Scope) -> Iterator[Report]:
             for built in new_stateful(value)
             if not _may_be_registered([value, built], name)
         ]
-        if not lost or _is_hidden_model(store, values, lost[0][1]):
+        if not lost or _is_hidden_model(store, {built for _, built in lost}):
             continue
         if _may_be_registered([store.value, *_reads(cls, name)], name):
             continue
@@ -92,9 +92,9 @@ def _may_register(stop: Stop, home: str) -> bool:
     return stop.role == "passed" and scope_of(stop.node).name not in PER_BATCH_METHODS
 
 
-def _is_hidden_model(store: Store, values: list[cst.BaseExpression], built: cst.Call) -> bool:
+def _is_hidden_model(store: Store, built: set[cst.Call]) -> bool:
     is_single = isinstance(store.value, cst.List | cst.Tuple) and len(store.value.elements) == 1
-    return is_single and len(values) == 1 and not called(built).startswith("torch.nn.")
+    return is_single and len(built) == 1 and not called(*built).startswith("torch.nn.")
 
 
 def _wrapped(store: Store, wrapper: str, added: list[cst.BaseExpression]) -> Fix | None:

@@ -183,6 +183,8 @@ class _Lookup(Simulation):
         is_own = self._is_instance(holder, known) or called(holder) == "super"
         if not is_own and not self._is_instance(argument(call, 0), known):
             return ""
+        if self.instance.is_empty and called(call) == "copy.copy" and method(self.cls, "__copy__"):
+            return "Exception"  # What the class's own copy makes of an empty instance is unknown.
         name = self.value(call.args[-1].value, known) if call.args else None
         if method_name(call) == "__getattribute__" and isinstance(name, str):
             is_absent = name == self.asked or self.is_missing(name, False)

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from mlint.analysis import cst
 from mlint.analysis.calls import argument, method_name, passed, receiver, referenced_function
 from mlint.analysis.classes import attribute_stores
+from mlint.analysis.conditions import feasible_bindings
 from mlint.analysis.constants import UNKNOWN, constant
 from mlint.analysis.facts import sharing as facts
 from mlint.analysis.facts.sharing import Sharing
@@ -26,7 +27,6 @@ from mlint.analysis.memory.operations import (
 from mlint.analysis.memory.slices import may_return_alias
 from mlint.analysis.names import (
     alternatives,
-    bindings_of,
     called,
     origins,
     owner_of,
@@ -51,6 +51,7 @@ class Owner(Enum):
 class Alias:
     owner: Owner
     root: cst.CSTNode  # what names the memory, or makes it
+    inner_root: cst.CSTNode | None = None  # what makes it, when the root is a helper's call
     parameter: Binding | None = None  # when the memory is, or is part of, an argument
     holder: Binding | None = None  # the first variable that held it
     bridge: cst.Call | None = None  # where it crossed between NumPy and torch
@@ -109,7 +110,7 @@ def _limited(found: Iterable[Alias]) -> Aliases:
 
 
 def _named(name: cst.Name, form: Form) -> list[Alias]:
-    if bindings := bindings_of(name):
+    if bindings := feasible_bindings(name):
         found = [alias for binding in bindings for alias in _bound(binding, form)]
         if form is ARRAY and is_declared_array(name):
             return [replace(alias, is_array=True) for alias in found]
@@ -250,7 +251,7 @@ def _attribute(node: cst.Attribute, form: Form) -> list[Alias]:
         kept = [replace(a, is_kept=True, parameter=None, entry=None) for a in inner if a.bridge]
         return [*kept, Alias(Owner.BORROWED, node, is_array=is_array)]
     return [
-        Alias(alias.owner, node, alias.parameter, alias.holder, is_whole=False)
+        Alias(alias.owner, node, parameter=alias.parameter, holder=alias.holder, is_whole=False)
         if alias.owner is Owner.BORROWED
         else Alias(Owner.UNKNOWN, node, holder=alias.holder, is_whole=False)
         for alias in aliases(node.value, form)
@@ -344,9 +345,8 @@ def _returned(call: cst.Call, form: Form) -> list[Alias]:
             owner = (
                 Owner.BORROWED if is_cached else Owner.UNKNOWN if alias.parameter else alias.owner
             )
-            found.append(
-                replace(alias, owner=owner, root=call, parameter=None, holder=None, entry=entry)
-            )
+            made = replace(alias, root=call, inner_root=alias.inner_root or alias.root)
+            found.append(replace(made, owner=owner, parameter=None, holder=None, entry=entry))
     return found
 
 

@@ -55,13 +55,13 @@ class Stored:
 def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
     """The worst alias at each place in `scope` that keeps one."""
     kept = list(shared_sinks(scope))
-    by_root: dict[cst.CSTNode, list[Sink]] = {}
+    by_root: dict[object, list[Sink]] = {}
     for sink, alias in kept:
         if alias.is_whole and sink.place is not Place.LIST:
-            by_root.setdefault(alias.root, []).append(sink)
+            by_root.setdefault((alias.root, alias.inner_root), []).append(sink)
     worst: dict[cst.CSTNode, Stored] = {}
     for sink, alias in kept:
-        risk = _risk(sink, alias, by_root.get(alias.root, []))
+        risk = _risk(sink, alias, by_root.get((alias.root, alias.inner_root), []))
         known = worst.get(sink.node)
         if risk and (not known or risk.value < known.risk.value):
             worst[sink.node] = Stored(sink, alias, risk)

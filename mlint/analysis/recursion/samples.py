@@ -14,6 +14,7 @@ from mlint.analysis.cycles import cycles
 from mlint.analysis.flow import Binding, enclosing_tries
 from mlint.analysis.names import bindings_of, called, function_of
 from mlint.analysis.project import query
+from mlint.analysis.recursion.callers import is_vetted
 from mlint.analysis.recursion.depth_caps import depth_cap
 from mlint.analysis.recursion.descent import Descent, descents, passed_routes
 from mlint.analysis.recursion.graph import RecursiveCall, recursive_calls, stopping_tests, way_round
@@ -47,6 +48,8 @@ def text_loop(call: RecursiveCall) -> TextLoop | None:
     """How a string comes back to `call` unchanged, if it does under any reading of the tests."""
     descended = descents(call, Descent.ELEMENT)
     if not descended or descents(call, Descent.ATTRIBUTES) or _is_bounded_by_a_part(call):
+        return None
+    if is_vetted(call.caller):
         return None
     for sample in (_CHARACTER, Box(list, (_CHARACTER,))):
         start = _options(call.caller) | {parameter.variable: sample for parameter in descended}

@@ -97,8 +97,8 @@ def nearest(
     while pending:
         here = pending.pop()
         for step in here.after if forward else here.before:
-            goes_round = step.index <= here.index if forward else step.index >= here.index
-            if step in seen or (same_pass and goes_round):
+            head, tail = (step, here) if forward else (here, step)
+            if step in seen or (same_pass and _repeats(first, head, tail)):
                 continue
             seen.add(step)
             if met := next((node for node in _in_order(step, forward) if node in events), None):
@@ -106,6 +106,13 @@ def nearest(
             else:
                 pending.append(step)
     return found
+
+
+def _repeats(step: Step, head: Step, tail: Step) -> bool:
+    """Whether going from `tail` to `head` starts another pass of a loop around `step`."""
+    return head.index <= tail.index and head.index <= step.index <= max(
+        each.index for each in head.before
+    )
 
 
 def _in_order(step: Step, forward: bool) -> Iterator[cst.Call]:

@@ -157,3 +157,22 @@ class Namesake:
     def flatten(self, value):
         if isinstance(value, Sequence):
             return [flatten(part) for part in value]
+
+
+def inner_function_with_vetted_input(state):
+    def holds_tensors(value):
+        return isinstance(value, list) and all(isinstance(each, Tensor) for each in value)
+
+    def cloned(value):
+        if isinstance(value, Tensor):
+            return value.clone()
+        return [cloned(each) for each in value]
+
+    def moved(value):
+        if isinstance(value, Tensor):
+            return value.cpu()
+        return [moved(each) for each in value]  # expect: ML101
+
+    if holds_tensors(state["moments"]):
+        state["moments"] = cloned(moved(state["moments"]))
+    return moved(state["extra"])

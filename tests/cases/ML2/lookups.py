@@ -253,3 +253,16 @@ class UnknownBase(Holder, Unreadable):
 class AttributeDict(dict):
     def __getattr__(self, name):
         return self[name] if name in self.keys() else self.get(name)
+
+
+class CopiesItselfFirst:
+    def __init__(self, query):
+        self._query = query
+
+    def __copy__(self):
+        return CopiesItselfFirst(self.__dict__["_query"])
+
+    def __getattr__(self, name):
+        import copy
+
+        return copy.copy(self)._query.narrowed(name)

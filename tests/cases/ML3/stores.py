@@ -138,3 +138,44 @@ def filled_dict(model, arrays):
     for name, array in zip(model.state_dict(), arrays):
         state[name] = torch.from_numpy(array)
     model.load_state_dict(state, strict=False, assign=True)  # expect: ML301
+
+
+class SameTestTwice:
+    def copied_under_it(self, steps):
+        is_given = steps is not None
+        if is_given:
+            steps = np.array(steps)
+        if is_given:
+            self.steps = torch.from_numpy(steps)  # opt-in: ML305
+
+    def copied_under_its_opposite(self, steps, keep):
+        if not keep:
+            steps = np.array(steps)
+        if keep:
+            self.steps = torch.from_numpy(steps)  # expect: ML301
+
+    def changed_in_between(self, steps, keep):
+        if keep:
+            steps = np.array(steps)
+        keep = self.wanted
+        if keep:
+            self.steps = torch.from_numpy(steps)  # expect: ML301
+
+
+class TwoResultsOfOneHelper:
+    def tables(self):
+        return torch.from_numpy(np.zeros(3)), torch.from_numpy(np.zeros(3))
+
+    def one_table_twice(self):
+        table = np.zeros(3)
+        return torch.from_numpy(table), torch.from_numpy(table)
+
+    def keep_both(self):
+        rows, columns = self.tables()
+        self.rows = rows  # opt-in: ML305
+        self.columns = columns  # opt-in: ML305
+
+    def keep_twins(self):
+        rows, columns = self.one_table_twice()
+        self.rows = rows  # expect: ML301
+        self.columns = columns  # expect: ML301

@@ -1,0 +1,20 @@
+from torch import nn
+
+from . import tools
+from .tools import as_copy, to_tensor
+from .tools.convert import Converting
+
+
+class Net(Converting):
+    def __init__(self, weights, bias, scale, shift):
+        super().__init__()
+        self.weights = nn.Parameter(to_tensor(weights))  # expect: ML301
+        self.bias = nn.Parameter(as_copy(bias))
+        self.scale = tools.to_tensor(scale)  # expect: ML301
+        self.register_buffer("shift", self.convert(shift))  # expect: ML301
+
+
+def normalized(image):
+    tensor = to_tensor(image)
+    tensor /= 255  # expect: ML303
+    return tensor
