@@ -55,12 +55,15 @@ def named_element_types(annotation: cst.BaseExpression) -> Types:
     return frozenset().union(*map(named_types, parts)) or UNKNOWN
 
 
-def tested_types(node: cst.BaseExpression) -> Types | None:
-    """What the latest `isinstance` or `is_tensor` that `node` has passed says of it."""
+def tested_types(node: cst.BaseExpression, through_rebinding: bool = False) -> Types | None:
+    """What the latest `isinstance` or `is_tensor` that `node` has passed says of it.
+
+    With `through_rebinding`, it is enough that some path still has the value that was tested.
+    """
     for subject, test, classes in reversed(_type_tests(scope_of(node)).get(dotted(node), ())):
-        if is_same_variable(subject, node) and any(
-            step.test is test and step.outcome for step in tests_passed(node)
-        ):
+        tested, read = (set(bindings_of(root_name(each))) for each in (subject, node))
+        is_same = tested == read or (through_rebinding and tested & read)
+        if is_same and any(step.test is test and step.outcome for step in tests_passed(node)):
             return named_types(classes) if classes else frozenset({TENSOR})
     return None
 

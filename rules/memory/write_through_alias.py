@@ -4,8 +4,8 @@ These conversions do not copy. So `/=`, `x[i] =`, `sub_()` or `out=` on the resu
 caller's array or tensor: a cached sample is scaled again in each epoch, or logging alters the
 batch. The conversion or the write may be in a helper, also in another file.
 
-Quiet where writing is the purpose: the function's name ends in an underscore, it has an `out` or
-`inplace` parameter, or the converted value is not used after the write.
+Quiet where writing is the purpose: the function's name ends in an underscore or is `__setitem__`,
+it has an `out` or `inplace` parameter, or the converted value is not used after the write.
 
 Copy first, or compute out of place. The fix copies. It is unsafe, as a caller may rely on the
 write.

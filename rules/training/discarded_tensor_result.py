@@ -54,8 +54,7 @@ def check(scope: Scope) -> Iterator[Report]:
             continue
         yield Report(
             call,
-            f"`{spelled_name(call)}` returns a new tensor, which is thrown away, "
-            f"and does not change {quote(tensor)}",
+            f"`{spelled_name(call)}` does not change {quote(tensor)}, and its result is lost",
             "assign the result",
             fix=_assignment(statement, tensor),
         )

@@ -50,7 +50,7 @@ def check(scope: Scope) -> Iterator[Report]:
         name = self_attribute(store.target)
         if not name or name in reported or store.path or not is_plain_container(store.value):
             continue
-        added = added_to_attribute(cls, name)
+        added = [each for each in added_to_attribute(cls, name) if _goes_into(each, scope, name)]
         values = [value for each in (store.value, *added) for value in contents(each)]
         lost = [
             (value, built)
@@ -74,6 +74,12 @@ def check(scope: Scope) -> Iterator[Report]:
             related=((built, "it is built here"),),
             fix=_wrapped(store, wrapper, added),
         )
+
+
+def _goes_into(added: cst.BaseExpression, scope: Scope, name: str) -> bool:
+    """A method that makes the container anew fills its own, and not the one that `scope` makes."""
+    filler = scope_of(added)
+    return filler is scope or all(self_attribute(store.target) != name for store in filler.stores)
 
 
 def _reads(cls: Class, name: str) -> list[cst.Attribute]:

@@ -83,7 +83,13 @@ def is_restored(cls: Class, name: str) -> bool:
     if not restoring or re.search(rf"\b{name}\b", setter.text):
         return True
     hands_on = any(
-        is_self(receiver(call)) or called(receiver(call)) == "super" for call in restoring.calls
+        is_self(receiver(call))
+        or called(receiver(call)) == "super"
+        or (
+            called(call) not in ("setattr", "vars")
+            and any(is_self(given.value) for given in call.args)
+        )
+        for call in restoring.calls
     )
     if hands_on:
         return True

@@ -11,6 +11,7 @@ from mlint.analysis.calls import argument, method_name, passed, receiver, refere
 from mlint.analysis.classes import attribute_stores
 from mlint.analysis.conditions import feasible_bindings
 from mlint.analysis.constants import UNKNOWN, constant
+from mlint.analysis.evidence import named_types
 from mlint.analysis.facts import sharing as facts
 from mlint.analysis.facts.sharing import Sharing
 from mlint.analysis.flow import Binding, parent
@@ -332,6 +333,8 @@ def _returned(call: cst.Call, form: Form) -> list[Alias]:
     )
     if not is_worth_parsing or not (body := body_of(function)):
         return []
+    if form is TENSOR and _is_said_to_return_array(body):
+        return []
     is_cached = function.is_decorated("cache", "lru_cache")
     arguments = passed(call, body)
     found: list[Alias] = []
@@ -348,6 +351,11 @@ def _returned(call: cst.Call, form: Form) -> list[Alias]:
             made = replace(alias, root=call, inner_root=alias.inner_root or alias.root)
             found.append(replace(made, owner=owner, parameter=None, holder=None, entry=entry))
     return found
+
+
+def _is_said_to_return_array(body: Scope) -> bool:
+    annotation = body.node.returns if isinstance(body.node, cst.FunctionDef) else None
+    return bool(annotation and named_types(annotation.annotation) == {"numpy.ndarray"})
 
 
 @query()

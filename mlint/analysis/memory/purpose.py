@@ -13,7 +13,7 @@ from mlint.analysis.memory.writes import Write, writes
 from mlint.analysis.names import is_target, owner_of, uses_of
 from mlint.analysis.scopes import Scope, scope_of
 
-_STATED_PURPOSE = re.compile(r"(^|_)in_?place|[^_]_$")
+_STATED_PURPOSE = re.compile(r"(^|_)in_?place|[^_]_$|^__(setitem|iadd|isub|imul|itruediv)__$")
 _OUTPUT_PARAMETERS = ("out", "inplace", "in_place")
 
 

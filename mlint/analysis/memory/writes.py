@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from mlint.analysis import cst
 from mlint.analysis.calls import callee, passed
+from mlint.analysis.evidence import tested_types
 from mlint.analysis.flow import Binding, step_of
 from mlint.analysis.memory.aliases import aliases, bridged
 from mlint.analysis.memory.operations import Form, written_by
 from mlint.analysis.names import called
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope
+
+_CONTAINER = re.compile(r"list|tuple|dict|collections\..*")
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ def writes(scope: Scope) -> tuple[Write, ...]:
     """In source order. One that works on tensors and arrays alike is listed for both."""
     either: list[tuple[cst.CSTNode, cst.BaseExpression]] = []
     for store in scope.stores:
-        if isinstance(store.target, cst.Subscript):
+        if isinstance(store.target, cst.Subscript) and not _is_tested_container(store.target.value):
             either.append((store.target, store.target.value))
     for statement in scope.all(cst.AugAssign):
         target = statement.target
@@ -36,6 +40,12 @@ def writes(scope: Scope) -> tuple[Write, ...]:
     found = [Write(node, target, form) for node, target in either for form in Form]
     found += [Write(call, *written) for call in scope.calls for written in written_by(call)]
     return tuple(sorted(found, key=lambda write: step_of(write.node).index))
+
+
+def _is_tested_container(node: cst.BaseExpression) -> bool:
+    """Assigning to an item of a list or a dict replaces the entry, and writes to no array."""
+    tested = tested_types(node, through_rebinding=True)
+    return bool(tested) and all(_CONTAINER.fullmatch(str(each)) for each in tested or ())
 
 
 def helper_writes(scope: Scope) -> list[Write]:

@@ -40,10 +40,15 @@ def is_under_mode_test(node: cst.CSTNode) -> bool:
     return _is_tested(node) or _is_called_under_test(scope_of(node))
 
 
-def is_callers_choice(node: cst.CSTNode) -> bool:
-    """Whether `node` is an argument of a method that runs after construction."""
-    bindings = bindings_of(node) if isinstance(node, cst.Name) else ()
-    return any(b.kind == "parameter" and b.step.scope.name != "__init__" for b in bindings)
+@query(on_cycle=False)
+def is_callers_choice(node: cst.CSTNode | None) -> bool:
+    """Whether `node` is an argument, or is unpacked from one, in a method other than `__init__`."""
+    return any(
+        binding.step.scope.name != "__init__"
+        if binding.kind == "parameter"
+        else is_callers_choice(binding.value)
+        for binding in (bindings_of(node) if isinstance(node, cst.Name) else ())
+    )
 
 
 def _is_tested(node: cst.CSTNode) -> bool:

@@ -266,3 +266,14 @@ class CopiesItselfFirst:
         import copy
 
         return copy.copy(self)._query.narrowed(name)
+
+
+class RestoredByAHelper:
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __setstate__(self, state):
+        restore_with_defaults(self, state)
+
+    def __getattr__(self, name):
+        return getattr(self.inner, name)

@@ -179,3 +179,15 @@ class TwoResultsOfOneHelper:
         rows, columns = self.one_table_twice()
         self.rows = rows  # expect: ML301
         self.columns = columns  # expect: ML301
+
+
+def in_either_form(data, wants_tensor):
+    return torch.from_numpy(data) if wants_tensor else data
+
+
+class KeepsAnArray:
+    def prepared(self, data) -> np.ndarray:
+        return in_either_form(data, wants_tensor=False)
+
+    def keep(self, data):
+        self.data = self.prepared(data)

@@ -96,3 +96,31 @@ def selected(scores, threshold):
     values = scores[keep].numpy()
     values *= 2
     return values
+
+
+def moved_entries(value, device):
+    if isinstance(value, list):
+        value[0] = value[0].to(device)
+    elif isinstance(value, Mapping):
+        if not isinstance(value, dict):
+            value = dict(value)
+        value[device] = True
+    return value
+
+
+def tensor_through_a_container_branch(array, device):
+    return moved_entries(torch.from_numpy(array), device)
+
+
+class Boxes:
+    def __init__(self, array):
+        self.corners = torch.from_numpy(array)  # opt-in: ML305
+
+    def __len__(self):
+        return len(self.corners)
+
+    def __getitem__(self, index):
+        return self.corners[index]
+
+    def __setitem__(self, index, box):
+        self.corners[index] = box

@@ -33,6 +33,10 @@ class Forms(nn.Module):
             return x
         return drop(x, self.rate)
 
+    def switched_by_the_caller(self, inputs):
+        x, is_on = inputs
+        return drop(x, self.rate) if is_on else x
+
     def attention(self, q):
         rate = self.rate if self.training else 0.0
         q = attend(q, q, q, dropout_p=rate)

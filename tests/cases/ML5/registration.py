@@ -90,3 +90,13 @@ class BuildsLate(nn.Module):
 
     def grow(self):
         self.extra = nn.Linear(2, 2)
+
+
+class ReplacesItsList(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.inputs = []  # expect: ML503
+        self.inputs.append(nn.Parameter(torch.ones(1)))
+
+    def forward(self, x):
+        self.inputs = [x]
