@@ -21,7 +21,7 @@ from mlint.analysis.edits import quote
 from mlint.analysis.facts.layers import SLOTS, Slot, is_misfit
 from mlint.analysis.facts.names import last_words
 from mlint.analysis.flow import Binding
-from mlint.analysis.names import called, origins, self_attribute
+from mlint.analysis.names import called, origins, qualified_name, self_attribute
 from mlint.analysis.scopes import Scope
 from mlint.analysis.training.call_triggers import may_misplace_argument
 from mlint.rule import Report, rule
@@ -39,7 +39,7 @@ def check(scope: Scope) -> Iterator[Report]:
         given = argument(call, slot.position) if slot else None
         if not slot or not given:
             continue
-        value = _value(given)
+        value = _value(given, slot)
         if not is_misfit(slot, value) and not _repeats_size(call, given, slot):
             continue
         is_fraction = isinstance(value, float) and value < 1
@@ -52,14 +52,24 @@ def check(scope: Scope) -> Iterator[Report]:
         )
 
 
-def _value(node: cst.BaseExpression) -> object:
+def _value(node: cst.BaseExpression, slot: Slot) -> object:
     """Its constant value. A flag whose value is not known counts as True."""
     if self_attribute(node) == "training":
         return True
     [origin, *others] = origins(node) or [None]
     if isinstance(origin, Binding) and not others:
-        return True if isinstance(constant(default_of(origin)), bool) else UNKNOWN
+        return True if _is_flag(origin, slot) else UNKNOWN
     return constant(node)
+
+
+def _is_flag(parameter: Binding, slot: Slot) -> bool:
+    """`dropout=False` is often a rate that is switched off, so that default is not enough."""
+    default = constant(default_of(parameter))
+    if default is not False or not isinstance(parameter.target, cst.Param):
+        return default is True
+    annotation = parameter.target.annotation
+    is_declared = annotation and qualified_name(annotation.annotation) == "bool"
+    return bool(is_declared) or parameter.name == slot.meant_flag
 
 
 def _repeats_size(call: cst.Call, given: cst.BaseExpression, slot: Slot) -> bool:

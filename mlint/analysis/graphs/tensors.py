@@ -130,8 +130,9 @@ def attribute(run: Run, at: cst.CSTNode, value: Symbol, name: str) -> Value:
     if name == "__class__":
         return run.outside(f"{facts.SYMBOL_API}.Symbol")
     if name in facts.EAGER_ATTRIBUTES or name in facts.EAGER_METHODS:
-        # A list has `copy` too.
-        least = Kind.GRAPH if name == "copy" else Kind.ARGUMENT
+        # What a child block returns may be a list or a dict, and those have `copy` too.
+        least_for_copy = Kind.TENSOR if value.operands else Kind.GRAPH
+        least = least_for_copy if name == "copy" else Kind.ARGUMENT
         run.needs_eager(at, name, getattr(at, "value", None), lambda: is_one(value, least))
         if name == "T":
             return copy(run, value, at)

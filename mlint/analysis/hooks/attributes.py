@@ -82,18 +82,15 @@ def is_restored(cls: Class, name: str) -> bool:
     restoring = body_of(setter)
     if not restoring or re.search(rf"\b{name}\b", setter.text):
         return True
-    hands_on = any(
-        is_self(receiver(call))
-        or called(receiver(call)) == "super"
-        or (
-            called(call) not in ("setattr", "vars")
-            and any(is_self(given.value) for given in call.args)
-        )
-        for call in restoring.calls
-    )
-    if hands_on:
+    if any(map(_hands_on_instance, restoring.calls)):
         return True
     return bool(re.search(r"__dict__|vars\(|setattr", setter.text)) and not _drops(saving, name)
+
+
+def _hands_on_instance(call: cst.Call) -> bool:
+    if is_self(receiver(call)) or called(receiver(call)) == "super":
+        return True
+    return called(call) not in ("setattr", "vars") and any(is_self(a.value) for a in call.args)
 
 
 def _drops(getstate: Scope | None, name: str) -> bool:

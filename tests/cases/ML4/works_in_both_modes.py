@@ -251,3 +251,19 @@ class Remedies(nn.HybridBlock):
         halved = F.contrib.cond(x.sum() > 1, lambda: x / 2, lambda: F.identity(x))
         row = F.take(x, F.zeros(1)).expand_dims(0)
         return first, chosen, halved, row, F.shape_array(x)
+
+
+class _Halves(nn.HybridBlock):
+    def hybrid_forward(self, F, x):
+        return x, [x * 2, x * 3]
+
+
+class CopiesWhatAChildReturned(nn.HybridBlock):
+    def __init__(self):
+        super().__init__()
+        self.child = _Halves()
+
+    def hybrid_forward(self, F, x):
+        first, rest = self.child(x)
+        self.kept = rest.copy()
+        return first

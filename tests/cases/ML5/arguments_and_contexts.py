@@ -30,3 +30,11 @@ def contexts(lock, use_amp):
         pass
     with torch.no_grad(), torch.autocast("cpu"):
         pass
+
+
+def from_options(dropout=False, inplace=False, is_fast: bool = False):
+    return [
+        layers.Dropout(dropout),
+        LeakyReLU(inplace),  # expect: ML509
+        LeakyReLU(is_fast),  # expect: ML509
+    ]
