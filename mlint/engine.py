@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from mlint.analysis import syntax
 from mlint.analysis.deep_stack import run_on_deep_stack
 from mlint.analysis.outline import Outline
 from mlint.analysis.project import Project
@@ -36,6 +37,7 @@ def analyse(
 
     def run() -> Analysis:
         try:
+            syntax.check(text)
             outline = Outline(os.path.abspath(path), text)
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
@@ -72,9 +74,11 @@ def _check(
                 continue
             body = parse_function(function) if function else parse_top_level(code.outline)
             if isinstance(body, Unanalysable):
-                yield _not_checked(code, path, str(body))
-                return
+                raise body
             yield from _run(rule, body, path)
+        except Unanalysable as error:
+            yield _not_checked(code, path, str(error))
+            return
         except MemoryError:
             raise
         except Exception as error:

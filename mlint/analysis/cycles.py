@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from mlint.analysis.outline import Function, Outline
 from mlint.analysis.project import query
+from mlint.analysis.skeleton import functions_in
 from mlint.analysis.sketch import last_word, nodes_in, sketch_of
-from mlint.analysis.words import qualifiers, words_of
+from mlint.analysis.words import qualifiers, words_in, words_of
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -121,6 +122,11 @@ def _references(nodes: list[ast.AST]) -> dict[str, set[str]]:
 def _has_inner_cycle(function: Function) -> bool:
     if ".register" in function.text and "singledispatch" in function.outline.text:
         return True
+    inner_texts = functions_in(function.text.partition("def ")[2])
+    names = {name for name, _ in inner_texts}
+    if inner_texts and all(names.isdisjoint(words_in(rest)) for _, rest in inner_texts):
+        if function.text.count("def ") == len(inner_texts) + 1:
+            return False
     bodies: dict[str, list[ast.AST]] = {}
     for inner in sketch_of(function.outline, function).definitions:
         if not isinstance(inner, ast.ClassDef):

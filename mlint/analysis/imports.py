@@ -10,7 +10,7 @@ import sys
 
 from mlint.analysis.facts.bases import KNOWN_PACKAGES
 from mlint.analysis.facts.names import FRAMEWORKS
-from mlint.analysis.outline import Outline
+from mlint.analysis.outline import Import, Outline, per_file
 from mlint.analysis.project import project, query
 from mlint.analysis.workspace import FOLDER
 
@@ -21,6 +21,17 @@ _MAX_LEVELS = 4  # above the outermost package, in search of the project's root
 
 def is_outside(package: str) -> bool:
     return package in FRAMEWORKS or package in sys.stdlib_module_names
+
+
+@per_file
+def project_names(outline: Outline) -> frozenset[str]:
+    """The globals of a file, less those that it imports from outside the project."""
+    return frozenset(
+        name
+        for name, members in outline.members.items()
+        for member in members
+        if not isinstance(member, Import) or member.level or not is_outside(member.parts[0])
+    )
 
 
 @query()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from mlint.analysis import cst
@@ -120,7 +121,7 @@ def _attribute(owner: Type, name: str) -> Types:
         stores = tuple(s for s in stores if not _moves_attribute(s.value, name))
         if stores:
             return _joined(UNKNOWN if store.path else types_of(store.value) for store in stores)
-        if f'register_buffer("{name}"' in "".join(owner.text.replace("'", '"').split()):
+        if re.search(rf"register_buffer\((\s|#.*)*(name=)?['\"]{name}['\"]", owner.text):
             return _TENSORS
         return next((_attribute(base, name) for base in outside_bases(owner)), UNKNOWN)
     if _is_tensor({owner}):

@@ -1,16 +1,19 @@
 """What a file defines at its top level and in its classes, found with CPython's fast parser.
 
-An outline knows no rule. It keeps names and line ranges, and CPython's tree only for a while.
+An outline knows no rule. It keeps names and line ranges, and parses a function only when asked.
 """
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mlint.analysis import syntax
+from mlint.analysis.skeleton import parse_skeleton
 from mlint.findings import Span
 
 if TYPE_CHECKING:
@@ -21,6 +24,10 @@ Dotted: TypeAlias = tuple[str, ...]
 Symbol: TypeAlias = "str | Outline | Class | Function | Assignment"
 Member: TypeAlias = "Import | Class | Function | Assignment"
 
+_Answer = TypeVar("_Answer")
+
+_COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
+_DOCSTRING = re.compile(r':\n[ \t]+r?"""')
 _LONG_TABLE = 200  # lines
 _UNKNOWN: Dotted = ("?",)
 
@@ -39,12 +46,13 @@ class Function:
     decorators: tuple[Dotted, ...]
     first: int = 0
     last: int = 0
-    text: str = ""  # without its docstring
+    text: str = ""  # without its docstring and its lines of comment
     receiver: str = ""  # its first parameter
     node: cst.FunctionDef | None = None  # for a function inside another, which has no lines
 
     def is_decorated(self, *names: str) -> bool:
-        return any(decorator[-1] in names for decorator in self.decorators)
+        words = (decorator[-1] for decorator in self.decorators)
+        return any(aliases_in(self.outline).get(word, word) in names for word in words)
 
     @property
     def is_property(self) -> bool:
@@ -94,20 +102,28 @@ class Outline:
         self.functions: list[Function] = []  # the outermost ones, methods included
         self.classes: list[Class] = []
         self.first_code_line = 1  # after the docstring and any `__future__` import
+        self.known: dict[object, Any] = {}  # for `per_file`
         self._inert: list[tuple[int, int]] = []
         self._imports: list[tuple[int, int]] = []
-        body = syntax.parse(text).body
+        body = parse_skeleton(text).body
         self._syntax: dict[Function | None, list[ast.stmt]] = {None: body}
         self._read(body, None)
         self._find_header(body)
 
     def syntax_of(self, function: Function | None) -> list[ast.stmt]:
-        """CPython's tree of a function, or of the whole file."""
+        """CPython's tree of a function, or of the file without its functions' bodies."""
         if function not in self._syntax:
-            text, is_wrapped = self.source_of(function) if function else (self.text, False)
-            body: Any = syntax.parse(text).body
-            self._syntax[function] = body[0].body if is_wrapped else body
+            body = self._parse(function) if function else parse_skeleton(self.text).body
+            self._syntax[function] = body
         return self._syntax[function]
+
+    def _parse(self, function: Function) -> list[ast.stmt]:
+        text, is_wrapped = self.source_of(function)
+        try:
+            body: Any = syntax.parse(text).body
+        except SyntaxError:  # Only an imported file gets this far with one.
+            return syntax.parse("def broken(): pass").body
+        return list(body[0].body if is_wrapped else body)
 
     def forget_syntax(self) -> None:
         """The tree takes many times the memory of all the rest."""
@@ -164,16 +180,11 @@ class Outline:
             first = node.decorator_list[0].lineno
             while "@" not in self.lines[first - 1]:
                 first -= 1
-        lines = self.lines[first - 1 : last]
-        doc = node.body[0]
-        if isinstance(doc, ast.Expr) and isinstance(doc.value, ast.Constant):
-            del lines[doc.lineno - first + 1 : (doc.end_lineno or 0) - first]
-        text = "\n".join(lines)
+        text = without_comment_lines(_without_docstring("\n".join(self.lines[first - 1 : last])))
         decorators = tuple(_dotted(_undecorated(d)) or _UNKNOWN for d in node.decorator_list)
         parameters = node.args.posonlyargs or node.args.args
         function = Function(node.name, self, owner, decorators, first, last, text)
         function.receiver = parameters[0].arg if parameters else ""
-        self._syntax[function] = [node]
         self.functions.append(function)
         return function
 
@@ -236,6 +247,32 @@ class Outline:
                 return
 
 
+def per_file(function: Callable[[Outline], _Answer]) -> Callable[[Outline], _Answer]:
+    """Answer once for as long as the outline is kept. The function must read no other file."""
+
+    @wraps(function)
+    def ask(outline: Outline) -> _Answer:
+        if function not in outline.known:
+            outline.known[function] = function(outline)
+        answer: _Answer = outline.known[function]
+        return answer
+
+    return ask
+
+
+@per_file
+def aliases_in(outline: Outline) -> dict[str, str]:
+    """The real last word of what the file imports, or assigns, under another name."""
+    aliases = {}
+    for name, members in outline.members.items():
+        for member in members:
+            if isinstance(member, Import) and len(member.parts) + member.level > 1:
+                aliases[name] = member.parts[-1]
+            elif isinstance(member, Assignment) and member.alias:
+                aliases[name] = aliases.get(member.alias[-1], member.alias[-1])
+    return {name: real for name, real in aliases.items() if name != real}
+
+
 def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements of one scope in source order, through `if`, `try`, loops and the like."""
     pending = body[::-1]
@@ -261,6 +298,15 @@ def bound_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Impo
     for alias in node.names:
         parts = module if alias.name == "*" else (*module, alias.name)
         yield alias.asname or alias.name, Import(parts, node.level)
+
+
+def without_comment_lines(text: str) -> str:
+    return _COMMENT_LINE.sub("", f"\n{text}")[1:] if "#" in text else text
+
+
+def _without_docstring(text: str) -> str:
+    start = _DOCSTRING.search(text)
+    return text[: start.start() + 1] + text[start.end() :].partition('"""')[2] if start else text
 
 
 def _targets(node: ast.stmt) -> list[ast.expr]:

@@ -6,6 +6,9 @@ import ast
 import warnings
 
 MAX_NESTING = 2500
+# The compiler looks at `__future__` imports as soon as the whole text has parsed, and stops there.
+_REFUSED_AFTER_PARSING = "from __future__ import mlint\n"
+_NO_SUCH_FEATURE = "future feature mlint is not defined"
 
 
 class Unanalysable(Exception):
@@ -19,7 +22,7 @@ def too_deep() -> Unanalysable:
 def parse(text: str) -> ast.Module:
     """The tree of `text`. For syntax newer than this Python, only its line numbers are exact."""
     try:
-        return _parse(text)
+        return parse_strictly(text)
     except SyntaxError as error:
         # These come from CPython's own depth limits, past which libcst would crash.
         if "too many" in error.msg or "null bytes" in error.msg:
@@ -29,7 +32,19 @@ def parse(text: str) -> ast.Module:
         older = downgraded(text)
         if older is None:
             raise
-    return _parse(older)
+    return parse_strictly(older)
+
+
+def check(text: str) -> None:
+    """Raises what `parse` would. Valid code takes half the time, as no tree is made of it."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(_REFUSED_AFTER_PARSING + text, "", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if _NO_SUCH_FEATURE in str(error):
+            return
+    parse(text)
 
 
 def syntax_error(text: str) -> SyntaxError | None:
@@ -47,7 +62,7 @@ def check_nesting(text: str) -> None:
     if len(text) < 2 * MAX_NESTING:
         return
     try:
-        level: list[ast.AST] = [_parse(text)]
+        level: list[ast.AST] = [parse_strictly(text)]
     except SyntaxError:
         return  # Newer syntax, which libcst has already read once.
     for _ in range(MAX_NESTING):
@@ -57,7 +72,8 @@ def check_nesting(text: str) -> None:
     raise too_deep()
 
 
-def _parse(text: str) -> ast.Module:
+def parse_strictly(text: str) -> ast.Module:
+    """Only the syntax of the running Python."""
     if (nul := text.find("\0")) >= 0:
         line, column = text.count("\n", 0, nul) + 1, nul - text.rfind("\n", 0, nul)
         raise SyntaxError("source code cannot contain null bytes", ("", line, column, ""))

@@ -8,17 +8,28 @@ and last whatever needs other files.
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections.abc import Iterator
 
 from mlint.analysis import symbols
 from mlint.analysis.cycles import possible_cycles
 from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
-from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, Symbol
+from mlint.analysis.imports import project_names, top_level_module
+from mlint.analysis.outline import (
+    Class,
+    Function,
+    Import,
+    Outline,
+    Symbol,
+    aliases_in,
+    without_comment_lines,
+)
 from mlint.analysis.project import query
 from mlint.analysis.sketch import Sketch, last_word, path_of, sketch_of
-from mlint.analysis.words import words_in, words_of
+from mlint.analysis.words import calls_in, words_in, words_of
 
+_IMPORT = re.compile(r"[\n:;][ \t]*(?:from|import) +(\.|\w+)")
 _RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
 
 
@@ -31,15 +42,21 @@ class Candidate:
         self.name = function.name if function else ""
         self.owner = function.owner if function else None
         self.receiver = function.receiver if function and function.owner else ""
-        self._written = function.text if function else outline.top_level_text(with_imports=False)
+        self._written = (
+            function.text
+            if function
+            else without_comment_lines(outline.top_level_text(with_imports=False))
+        )
         self.words = words_of(function) if function else words_in(self._written)
-        self._aliases = _aliases(outline)
+        self._aliases = aliases_in(outline)
         if function and "import" in self.words and "as" in self.words:
             renamed = {new: old for old, new in _RENAMING_IMPORT.findall(function.text)}
             self._aliases = self._aliases | renamed
         self._used_aliases = self.words.intersection(self._aliases) if self._aliases else set()
         if self._used_aliases:
             self.words = self.words | {self._aliases[alias] for alias in self._used_aliases}
+        self._spelled = self._written
+        self._called: set[str] | None = None
         self._sketch: Sketch | None = None
 
     @property
@@ -50,6 +67,13 @@ class Candidate:
             self._written = re.sub(pattern, lambda match: self._aliases[match[1]], self._written)
             self._used_aliases = set()
         return self._written
+
+    @property
+    def called(self) -> set[str]:
+        """What it calls, as it is spelled."""
+        if self._called is None:
+            self._called = calls_in(self._spelled)
+        return self._called
 
     @property
     def sketch(self) -> Sketch:
@@ -65,6 +89,19 @@ class Candidate:
         if not self.function or "class" not in self.words:
             return False
         return any(isinstance(node, ast.ClassDef) for node in self.sketch.definitions)
+
+    @property
+    def has_own_imports(self) -> bool:
+        """Whether it imports from the project by itself."""
+        packages = _IMPORT.findall(self._spelled) if "import" in self.words else ()
+        folder = os.path.dirname(self.outline.path) if packages else ""
+        return any(name == "." or top_level_module(folder, name) for name in packages)
+
+    def may_be_own(self, name: str) -> bool:
+        """Whether a name that it reads may come from the project."""
+        if name in self.outline.members:
+            return name in project_names(self.outline)
+        return bool(self.outline.star_imports) or self.has_own_imports
 
     def mentions(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
@@ -139,15 +176,3 @@ def _named(code: Candidate, name: str) -> tuple[Symbol, ...]:
     if code.function and name in code.sketch.values:
         return ()
     return symbols.global_symbols(code.outline, name)
-
-
-@query()
-def _aliases(outline: Outline) -> dict[str, str]:
-    aliases = {}
-    for name, members in outline.members.items():
-        for member in members:
-            if isinstance(member, Import) and len(member.parts) + member.level > 1:
-                aliases[name] = member.parts[-1]
-            elif isinstance(member, Assignment) and member.alias:
-                aliases[name] = aliases.get(member.alias[-1], member.alias[-1])
-    return {name: real for name, real in aliases.items() if name != real}

@@ -10,12 +10,24 @@ from mlint.analysis.project import project
 _SEPARATORS = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) == "_" else 32 for code in range(256)
 )
+_CALL_BACKWARDS = re.compile(r"\( *([\w.]+)")
 _QUALIFIER = re.compile(r"(\w+)\s*(?:\([\w\s,]*\))?[\s\\]*\.[\s\\]*$")
 
 
 def words_in(text: str) -> set[str]:
     # Several times as fast as a regular expression, and every line of every file comes here.
     return set(text.encode().translate(_SEPARATORS).decode().split())
+
+
+def calls_in(text: str) -> set[str]:
+    """The dotted name before each `(`. For a method of some other expression, that is `.name`."""
+    # Backwards, the pattern starts with a literal, which is three times as fast.
+    return set(" ".join(_CALL_BACKWARDS.findall(text[::-1]))[::-1].split())
+
+
+def is_capitalized(path: str) -> bool:
+    """Whether the last word of `a.b.C` is spelled as a class is."""
+    return path.rpartition(".")[2].lstrip("_")[:1].isupper()
 
 
 def words_of(function: Function) -> set[str]:

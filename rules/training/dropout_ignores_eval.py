@@ -93,7 +93,9 @@ def _receiver_name(scope: Scope) -> str:
 
 def _follow_mode(
     call: cst.Call, dropout: Dropout, rate: cst.BaseExpression | None, mode: str
-) -> Fix:
+) -> Fix | None:
+    if not call.args:
+        return None
     title = f"Drop only while `{mode}`"
     if dropout.training_position or not rate:
         return Fix(title, (append(call.args[-1].value, f", training={mode}"),), safe=False)

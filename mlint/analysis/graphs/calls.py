@@ -24,7 +24,7 @@ from mlint.analysis.outline import Class, Function
 from mlint.analysis.scopes import body_of, scope_of
 
 _MAX_CALL_DEPTH = 16
-_FILLS_SELF = re.compile(r"\bself\.(\w+\.)?(add|append|extend)\(")
+_FILLS = r"\b{}\.(\w+\.)?(add|append|extend)\("
 
 
 def call(run: Run, callee: Value, given: Call) -> Value:
@@ -83,7 +83,8 @@ def _function(run: Run, function: Function, given: Call) -> Value:
 def _is_factory(function: Function, given: Call) -> bool:
     args = [*given.args[bool(function.owner) :], *given.keywords.values()]
     can_fill = any(isinstance(value, Instance) or value == [] for value in args)
-    return function.name != "__init__" and not can_fill and not _FILLS_SELF.search(function.text)
+    fills_self = function.owner and re.search(_FILLS.format(function.receiver), function.text)
+    return function.name != "__init__" and not can_fill and not fills_self
 
 
 def _yields(function: cst.FunctionDef) -> bool:

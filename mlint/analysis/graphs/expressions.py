@@ -42,7 +42,9 @@ def evaluate(frame: Frame, node: cst.CSTNode) -> Value:
     if node is run.options.copied:
         if isinstance(value, Symbol) and tensors.is_one(value):
             run.copied_with.add(frame.name_of_api())
-            return tensors.operator(run, "identity", Call(node, [value]))
+            if run.options.merges_copies:
+                return tensors.operator(run, "identity", Call(node, [value]))
+            return tensors.copy(run, value, node)
         run.copied_with.add("")
     return value
 

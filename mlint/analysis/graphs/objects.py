@@ -165,5 +165,7 @@ def _changed_later(cls: Class) -> frozenset[str]:
         for ancestor in ancestors
         for method in ancestor.methods
         if method.name not in called
-        for name in re.findall(rf"\bself\.(\w+)(?:{_FILLING}| *[-+]?=(?!=))", method.text)
+        for name in re.findall(
+            rf"\b{method.receiver}\.(\w+)(?:{_FILLING}| *[-+]?=(?!=))", method.text
+        )
     )

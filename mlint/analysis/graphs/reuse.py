@@ -113,8 +113,12 @@ def _cures(scope: Scope, run: Run, cycle: Cycle) -> Iterator[tuple[cst.CSTNode, 
     failures = len(_failures(run))
     earlier.reverse()  # Among equals, the one nearest to the sum is best.
     for node in sorted(earlier, key=_awkwardness)[:_MAX_CURES_TRIED]:
-        cured = _again(scope, run, replace(run.options, copied=node))
-        if cured.is_complete and len(_failures(cured)) < failures and not cured.eager_uses:
+        cured, merged = (
+            _again(scope, run, replace(run.options, copied=node, merges_copies=merges))
+            for merges in (False, True)
+        )
+        remaining = max(len(_failures(cured)), len(_failures(merged)))
+        if cured.is_complete and remaining < failures and not cured.eager_uses:
             others = (
                 _again(scope, each, replace(each.options, copied=node)) for each in traces(scope)
             )

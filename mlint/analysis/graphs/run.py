@@ -37,6 +37,7 @@ class Options:
     guess: int  # stands for every count that is unknown
     reach: Reach
     copied: cst.CSTNode | None = None  # traces as if this were wrapped in `F.identity`
+    merges_copies: bool = False  # Newer MXNet makes one node of equal ones, and older does not.
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ _LIST_TYPES = {"list", "tuple", "List", "Tuple", "Sequence"}
 _TENSOR_TYPES = {"Tensor", "NDArray", "Symbol"}
 _MAKES_ARRAYS = re.compile(r"\b(nd|ndarray)\.[a-z]")
 _SETS_NUMPY_MODE = re.compile(r"^[^#\n]*\b(set_np\((?![^)]*array *= *False)|np_array\()", re.M)
-_USES_NUMPY_MODE = re.compile(r"^[^#\n]*(\bF\.npx?\.|@[\w.]*\buse_np(_array)?\b)", re.M)
+_USES_NUMPY_MODE = re.compile(r"^[^#\n]*(\w\.npx?\.|@[\w.]*\buse_np(_array)?\b)", re.M)
 
 
 @query(on_cycle=())

@@ -42,6 +42,7 @@ _TEARDOWNS = {
     "setup_class": "teardown_class",
 }
 _DEFERRING = ("addCleanup", "addClassCleanup", "addfinalizer", "callback")
+_MODULE_IN_ASSIGNMENT = r"Module\s*[.=]|=[\s\w.(,]*Module\b"
 _PATCHING = ("setattr", "__setattr__", "patch")
 
 
@@ -76,6 +77,8 @@ def may_patch(code: Candidate) -> bool:
             for each in code.sketch.options(node)
         )
 
+    if not code.mentions(*_PATCHING) and not code.matches(_MODULE_IN_ASSIGNMENT):
+        return False
     for target, _ in code.sketch.assignments:
         if isinstance(target, ast.Attribute) and (
             target.attr == "Module" or is_module_class(target.value)

@@ -12,25 +12,26 @@ from collections.abc import Callable, Iterator
 from mlint.analysis.classes import project_classes
 from mlint.analysis.facts import sharing as facts
 from mlint.analysis.facts.names import last_words
-from mlint.analysis.memory.slices import (
+from mlint.analysis.memory.reach import (
     BRIDGES,
     CONVERTERS,
-    EVERY_CROSSING,
     Crossings,
-    converts,
+    converts_in_file,
+    may_reach_crossing,
+)
+from mlint.analysis.memory.slices import (
     crossings_of,
     is_in_place,
     is_view,
+    kept_attributes,
     may_be_borrowed,
-    may_return_alias,
     operands,
     sources,
 )
-from mlint.analysis.outline import Class, Function, Outline
+from mlint.analysis.outline import Class, Function
 from mlint.analysis.project import query
 from mlint.analysis.sketch import arguments_of, last_word
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.words import words_of
 
 _KEEPING = last_words(facts.KEEPERS) | {"register_buffer", "load_state_dict", "set_", "setattr"}
 # These keep nothing unless a word such as `assign` comes with them.
@@ -39,25 +40,37 @@ _KEEPING_WORDS = (_KEEPING - _NEEDING_MORE) | {"assign", "_weight"}
 _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTIONS)
 _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_(?<!__)\s*\(")
-_WRITING_OPTION = re.compile(r"[(,]\s*(?:out|inplace|copy)\s*=")
+_WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
+_STORE = re.compile(
+    r"\.(?:\w+\s*(?:=(?!=)|:[^=\n]+=)|append\()|Parameter|_buffer\(|setattr|assign|\] ="
+)
+_WRITE = re.compile(
+    r"=(?:(?<=[-+*/@&|^%]=)|(?<=\]\s=)|(?<=\]=)|(?<=out=)|(?<=place=))|\((?<=[a-z]_\()"
+)
 _READ_BACK = BRIDGES | {"numpy"}
 
 
 def may_store(code: Candidate) -> bool:
     """Whether a tensor on an array may become a Parameter, an attribute or a list entry."""
-    return _may_store(code, BRIDGES)
+    return _is_worth_a_sketch(code, _STORE) and _may_store(code, BRIDGES)
 
 
 def may_store_unknown(code: Candidate) -> bool:
     """The same, with no evidence needed that what is converted is an array."""
-    return _may_store(code, BRIDGES | CONVERTERS)
+    return _is_worth_a_sketch(code, _STORE) and _may_store(code, BRIDGES | CONVERTERS)
 
 
 def may_write(code: Candidate) -> bool:
     """Whether borrowed memory that has crossed between NumPy and torch may be written in place."""
+    if not _is_worth_a_sketch(code, _WRITE) and not kept_attributes(code.owner):
+        return False
     written = [*_written(code), *_handed_over(code, _written)]
     found = crossings_of(code, written, _READ_BACK) if written else ()
     return any(may_be_borrowed(code, crossing) for crossing in found)
+
+
+def _is_worth_a_sketch(code: Candidate, use: re.Pattern[str]) -> bool:
+    return converts_in_file(code) or bool(use.search(code.text) and may_reach_crossing(code))
 
 
 @query(on_cycle=False)
@@ -99,7 +112,7 @@ def _is_on_self(target: ast.expr, code: Candidate) -> bool:
 @query()
 def _may_refill(code: Candidate) -> bool:
     """A local list matters only where its function converts an array and writes to it."""
-    if not code.mentions("for", "while") or code.words.isdisjoint(_converting_words(code.outline)):
+    if not code.mentions("for", "while"):
         return False
     return code.mentions("readinto", "recv_into") or bool(_written(code))
 
@@ -142,30 +155,13 @@ def _handed_over(code: Candidate, use: Callable[[Candidate], list[ast.expr]]) ->
 
 @query()
 def _calls_with_shared_memory(code: Candidate) -> list[ast.Call]:
-    if not converts(code.outline) or code.words.isdisjoint(_converting_words(code.outline)):
-        return []
     return [
         call
-        for call in code.sketch.calls()
+        for call in (code.sketch.calls() if converts_in_file(code) else ())
         if not code.outside_name(call.func)
         and not is_view(code, call)
         and crossings_of(code, arguments_of(call), _READ_BACK)
     ]
-
-
-@query()
-def _converting_words(outline: Outline) -> frozenset[str]:
-    """The conversions that the file calls, and its functions that may return their results."""
-    found = {word for word in EVERY_CROSSING if f"{word}(" in outline.text}
-    found |= {name for name in BRIDGES | CONVERTERS if name in outline.members}
-    # In an annotation, it is no call.
-    found -= {"Tensor"} if "Tensor" in found and "numpy" not in outline.text else set()
-    fresh = set(found)
-    while fresh:
-        users = [each for each in outline.functions if not fresh.isdisjoint(words_of(each))]
-        fresh = {f.name for f in users if f.name not in found and may_return_alias(f, _READ_BACK)}
-        found |= fresh
-    return frozenset(found)
 
 
 def _bodies(code: Candidate, call: ast.Call) -> Iterator[Function]:

@@ -7,20 +7,22 @@ from collections.abc import Iterable, Iterator
 
 from mlint.analysis.classes import is_dataset, project_classes
 from mlint.analysis.facts import sharing as facts
-from mlint.analysis.facts.names import last_words
-from mlint.analysis.outline import Assignment, Function, Outline
+from mlint.analysis.facts.names import last_words, table
+from mlint.analysis.memory.reach import (
+    BRIDGES,
+    CONVERTERS,
+    EVERY_CROSSING,
+    Crossings,
+    may_hand_on_crossing,
+    may_reach_crossing,
+)
+from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, per_file
 from mlint.analysis.project import query
 from mlint.analysis.sketch import arguments_of, by_variable, last_word, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import words_in
 
-# Which calls count as crossing between NumPy and torch, by their last words.
-Crossings = frozenset[str]
-BRIDGES: Crossings = last_words(facts.BRIDGES)
-CONVERTERS: Crossings = last_words(facts.CONVERTERS)
-EVERY_CROSSING: Crossings = BRIDGES | CONVERTERS | {"numpy"}
-
-_ARRAY_WORDS = ("np", "numpy", "ndarray", "NDArray", "astype", "to_numpy", "toarray", "values")
+_ARRAY_WORDS = table("np numpy ndarray NDArray astype to_numpy toarray values vector_to_parameters")
 _VIEW_ATTRIBUTES = facts.TENSOR_ATTRIBUTES | facts.ARRAY_ATTRIBUTES
 _PASSING = facts.CONTAINER_CALLS | last_words(
     [*facts.TENSOR_METHODS, *facts.TENSOR_FUNCTIONS, *facts.ARRAY_METHODS, *facts.ARRAY_FUNCTIONS]
@@ -64,25 +66,35 @@ def crossings_of(code: Candidate, values: Iterable[ast.expr], wanted: Crossings)
 
 def with_evidence(code: Candidate, wanted: Crossings) -> Crossings:
     """`as_tensor` and its kin count where something speaks of arrays."""
-    in_class = code.owner and ("np." in code.owner.text or "numpy" in code.owner.text)
-    is_about_arrays = in_class or code.mentions(*_ARRAY_WORDS, "vector_to_parameters")
-    return wanted | CONVERTERS if is_about_arrays or not code.function else wanted
+    if not code.function or not code.words.isdisjoint(_array_words(code.outline)):
+        return wanted | CONVERTERS
+    return wanted | CONVERTERS if code.owner and _speaks_of_arrays(code.owner) else wanted
+
+
+@query()
+def _speaks_of_arrays(cls: Class) -> bool:
+    return any(word in cls.text for word in _numpy_names(cls.outline) | {"np.", "numpy"})
+
+
+@per_file
+def _array_words(outline: Outline) -> frozenset[str]:
+    return _ARRAY_WORDS | _numpy_names(outline)
+
+
+@per_file
+def _numpy_names(outline: Outline) -> frozenset[str]:
+    imports = ((n, m) for n, ms in outline.members.items() for m in ms if isinstance(m, Import))
+    return frozenset(name for name, each in imports if each.parts[:1] == ("numpy",)) - {"np"}
 
 
 @query(on_cycle=False)
 def may_return_alias(function: Function, wanted: Crossings = EVERY_CROSSING) -> bool:
     if function.node:
         return True  # It is parsed already.
-    if "return" not in function.text or not converts(function.outline):
+    if not may_hand_on_crossing(function):
         return False
     code = candidate(function)
     return bool(crossings_of(code, code.sketch.returned, wanted))
-
-
-@query()
-def converts(outline: Outline) -> bool:
-    text = outline.text
-    return "numpy" in text or any(f"{word}(" in text for word in BRIDGES | CONVERTERS)
 
 
 def may_be_borrowed(code: Candidate, crossing: ast.expr) -> bool:
@@ -128,7 +140,8 @@ def _is_crossing(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
         return False
     if code.outside_name(node.func).startswith("numpy."):
         return False
-    return not isinstance(next(iter(arguments_of(node)), None), _NO_ARRAYS)
+    is_bridge = not BRIDGES.isdisjoint(code.callees(node))
+    return is_bridge or not isinstance(next(iter(arguments_of(node)), None), _NO_ARRAYS)
 
 
 def _may_be_helper(code: Candidate, call: ast.Call) -> bool:
@@ -154,7 +167,7 @@ def _comes_shared(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
         return any(may_return_alias(helper, wanted) for helper in helpers)
     if isinstance(node, ast.Attribute):
         is_read_back = "numpy" in wanted and last_word(node.value) == code.receiver
-        return is_read_back and node.attr in _kept_attributes(code)
+        return is_read_back and node.attr in kept_attributes(code.owner)
     name = last_word(node)
     is_class = name[:1].isupper() and not name.isupper()
     if name not in code.outline.members or is_class or code.outside_name(node):
@@ -163,15 +176,15 @@ def _comes_shared(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
     return any(not wanted.isdisjoint(words_in(each.source)) for each in found)
 
 
-def _kept_attributes(code: Candidate) -> set[str]:
-    """The words of those methods of a Dataset that convert."""
-    cls = code.owner
+@query(on_cycle=frozenset())
+def kept_attributes(cls: Class | None) -> set[str]:
+    """The attributes in which a Dataset keeps what it has converted."""
     if not cls or not ("__getitem__" in cls.text or "__iter__" in cls.text) or not is_dataset(cls):
         return set()
     methods = (each for owner in project_classes(cls) for each in owner.methods)
     return {
         last_word(target)
-        for setter in map(candidate, methods)
+        for setter in filter(may_reach_crossing, map(candidate, methods))
         for target, value in setter.sketch.assignments
         if isinstance(target, ast.Attribute) and crossings_of(setter, [value], BRIDGES)
     }

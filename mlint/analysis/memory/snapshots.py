@@ -156,7 +156,7 @@ def _is_weight(node: cst.BaseExpression) -> bool:
 
 
 def _is_model(node: cst.BaseExpression) -> bool:
-    """By its type where that is known; else by what the program calls it."""
+    """By its type where that is known; else unless its use or its name says otherwise."""
     if is_self(node):
         return is_module(owner_of(scope_of(node)))
     if kind := kind_of(node):
@@ -171,11 +171,8 @@ def _is_model(node: cst.BaseExpression) -> bool:
         return False
     name = spelling.rpartition(".")[2]
     is_called = any(dotted(call.func) == spelling for call in scope_of(node).calls)
-    return (
-        bool(name)
-        and not _OTHER_WORD.search(name)
-        and (is_called or bool(_MODEL_WORD.search(name)))
-    )
+    is_likely = is_called or isinstance(node, cst.Name) or _MODEL_WORD.search(name)
+    return bool(name and is_likely and not _OTHER_WORD.search(name))
 
 
 def _is_kept_in(holder: cst.BaseExpression, source: cst.Call) -> bool:

@@ -49,10 +49,11 @@ def may_count_depth(code: Candidate) -> bool:
 
 def may_stand_still(code: Candidate) -> bool:
     """Whether some recursive call may pass nothing but the function's own parameters."""
-    parameters = code.sketch.parameters
     return any(
         all(
-            not parameters.isdisjoint(map(last_word, code.sketch.options(_unstarred(given))))
+            not code.sketch.parameters.isdisjoint(
+                map(last_word, code.sketch.options(_unstarred(given)))
+            )
             for given in arguments_of(call)
         )
         for call in _recursive_calls(code)

@@ -18,6 +18,8 @@ _UNTOLD_DROPOUT = re.compile(
     r"dropout(?<!\wdropout)(?<!self\.dropout)(\dd)?\s*\((?![^()]*\btraining\s*=)"
     r"|dropout(?:(?<=F\.dropout)|(?<=functional\.dropout))(\dd)?\b(?!\s*\()"
 )
+# On the same line, unless the statement has more lines.
+_WITH_AND = r"with(?:(?<=  with)|(?<=^with)|(?<=\twith)|(?<=async with))[ (](?:(?!.*:$)|.*\band\b)"
 _SLOTS = {name.rpartition(".")[2]: slot for name, slot in SLOTS.items()}
 
 
@@ -86,7 +88,8 @@ def _may_have_misfit(slot: Slot, node: ast.expr, where: Candidate) -> bool:
 
 
 def may_join_contexts(where: Candidate) -> bool:
-    return "and" in where.words and any(
+    is_likely = "and" in where.words and where.matches(_WITH_AND)
+    return is_likely and any(
         isinstance(item.context_expr, ast.BoolOp)
         for node in where.sketch.compound
         if isinstance(node, ast.With | ast.AsyncWith)

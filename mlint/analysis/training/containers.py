@@ -108,7 +108,7 @@ def attribute_reads(cls: Class, name: str) -> tuple[cst.Attribute, ...]:
 def added_to_attribute(cls: Class, name: str) -> list[cst.BaseExpression]:
     """What any method puts into the container `self.name`."""
     adding = "|".join([*ADDING_METHODS, "add_module"])
-    pattern = rf"\.\s*{re.escape(name)}\s*(\[.*\]\s*)?(\.\s*({adding})\b|\+=|(?<=\])\s*=(?!=))"
+    pattern = rf"\.\s*{re.escape(name)}\s*(\[|\.\s*({adding})\b|\+=)"
     return [value for read in _reads(cls, name, pattern) for value in added_through(read)]
 
 

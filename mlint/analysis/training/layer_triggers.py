@@ -5,14 +5,15 @@ from __future__ import annotations
 import ast
 import re
 
+from mlint.analysis import symbols
 from mlint.analysis.classes import is_module, project_classes
 from mlint.analysis.facts import layers, torch_api
 from mlint.analysis.facts.names import canonical
-from mlint.analysis.outline import Class, Function, Symbol
+from mlint.analysis.outline import Class, Function, Outline, Symbol
 from mlint.analysis.project import query
 from mlint.analysis.sketch import arguments_of, last_word
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.words import words_of
+from mlint.analysis.words import is_capitalized, words_of
 
 _PLAIN = ("list", "tuple", "dict", "OrderedDict", "defaultdict", "deque")
 _DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
@@ -21,7 +22,9 @@ _BESIDE_STAR = re.compile(r"\*(?:(?<=[])]\*)|(?<=[])]\s\*)|(?<=\s\s\*)\s|\s*[\[(
 _REPEATED = re.compile(
     r"\)[^\[\]()]*\]\s*\*(?!\*)|\)\s*,[^\[\]()]*\)\s*\*|\*\s*(?:\[|\([\w.]+\(.*\),)"
 )
-_CAPITALIZED_CALL = re.compile(r"[A-Z]\w*\s*\(|=\s*(?:\w+\.)+[A-Z]\w*$", re.MULTILINE)
+_STORED = r"\.\w+\s*(?::[^=\n]+|(?:, [\w.]+)+ )?=(?!=)\s*([\w.]*)(.*)"
+_MAY_HOLD_MORE = re.compile(r"\),[^)]*$|\), [\w.]+\(|(?:else|or|[+*]) [\[{(]")
+_CLASS_IN_VARIABLE = re.compile(r"= ((?:\w+\.)*[A-Z]\w*)(?: if |\n)")
 _MAX_OPERANDS = 1000
 
 
@@ -33,13 +36,26 @@ def may_be_in_module(where: Candidate) -> bool:
 def may_hide_layers(where: Candidate) -> bool:
     if not where.owner and not where.has_local_class:
         return False
-    return any(
+    stored = re.findall(where.receiver + _STORED, where.text)
+    if not where.has_local_class and not any(_may_spell_container(where, *s) for s in stored):
+        return False
+    return may_be_in_module(where) and any(
         type(target) is ast.Attribute
         and _is_container(value, where)
         and (_may_build_layer(where, value) or _is_filled(target.attr, where))
-        and may_be_in_module(where)
         for target, value in where.sketch.assignments
     )
+
+
+def _may_spell_container(where: Candidate, path: str, rest: str) -> bool:
+    """From the line of a value: the dotted name that it starts with, and the rest."""
+    if (not path and rest.startswith(("[", "{", "(", "\\"))) or _MAY_HOLD_MORE.search(rest):
+        return True
+    if not rest.startswith("("):
+        return "." not in path and f" {path} = " in where.text.replace("\t", " ")
+    first, last = path.partition(".")[0], path.rpartition(".")[2]
+    is_own = first == where.receiver or where.may_be_own(first)
+    return last in _PLAIN or bool(is_own and not is_capitalized(path))
 
 
 def _is_container(value: ast.expr, where: Candidate) -> bool:
@@ -166,7 +182,9 @@ def may_repeat_layer(where: Candidate) -> bool:
 def may_build_in_forward(where: Candidate) -> bool:
     if not where.has_local_class and not (where.function and runs_per_batch(where.function)):
         return False
-    if not _CAPITALIZED_CALL.search(where.text):
+    named = [*filter(is_capitalized, where.called), *_CLASS_IN_VARIABLE.findall(where.text)]
+    has_own_names = where.has_local_class or "import" in where.words
+    if not named or not (has_own_names or any(_names_layer(where.outline, p) for p in named)):
         return False
     builds_layer = any(
         any(name.lstrip("_")[:1].isupper() for name in where.callees(call))
@@ -174,6 +192,11 @@ def may_build_in_forward(where: Candidate) -> bool:
         for call in where.sketch.calls()
     )
     return builds_layer and may_be_in_module(where)
+
+
+@query()
+def _names_layer(outline: Outline, path: str) -> bool:
+    return any(map(_is_layer, symbols.dotted_symbols(outline, None, tuple(path.split(".")))))
 
 
 def runs_per_batch(function: Function) -> bool:

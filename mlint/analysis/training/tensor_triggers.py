@@ -13,6 +13,7 @@ from mlint.analysis.facts import torch_api
 from mlint.analysis.project import query
 from mlint.analysis.sketch import last_word, nodes_in, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
+from mlint.analysis.words import calls_in
 
 _DISCARDABLE = torch_api.TRANSFORMS | torch_api.ACTIVATIONS
 _TELLING = frozenset(
@@ -21,10 +22,21 @@ _TELLING = frozenset(
 _HELD = torch_api.TENSOR_ATTRIBUTES | torch_api.LAYER_PARAMETERS
 _TENSOR_CLASS = re.compile(r"Tensor|Parameter|Buffer|Variable")
 _KEEPING_TYPE = torch_api.TENSOR_METHODS | torch_api.RETURNS_SELF
+# An assignment or a `return` with all its lines, a test, or the line of a call that takes a value.
+_USING_STATEMENT = re.compile(
+    r"""\n([ \t]*)(?=\S)(?:
+        (?:if|elif|for|while|def|with)\b(?:.*:(?=\n))?
+        |(?:return\b|raise\b|[^=(\n#]*=[ ]|[\w.]+\.append\()[^;\n]*(?:\n\1[ \t)\]].*)*)""",
+    re.VERBOSE,
+)
+_BUILTINS = {"abs", "bool", "float", "int", "pow", "round", "type"}
 _NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "create_model")
 
 
 def may_discard_result(code: Candidate) -> bool:
+    others = calls_in(_USING_STATEMENT.sub("", code.text)) - _BUILTINS
+    if _DISCARDABLE.isdisjoint(path.rpartition(".")[2] for path in others):
+        return False
     return any(_may_be_discarded(call, code) for call in code.sketch.bare_calls)
 
 
@@ -127,7 +139,8 @@ def _may_be_tensor_attribute(code: Candidate, node: ast.Attribute) -> bool:
     if getter and getter.is_property:
         return _returns_tensor(candidate(getter))
     classes = [cls for cls in project_classes(code.owner) if node.attr in cls.text]
-    if any(re.search(rf"buffer\(\s*.{node.attr}\b", cls.text) for cls in classes):
+    quoted = re.compile(rf"['\"]{node.attr}['\"]")
+    if any("register_buffer" in cls.text and quoted.search(cls.text) for cls in classes):
         return True
     assigning = re.compile(rf"\.{node.attr}\b\s*(=(?!=)|:[^=\n]+=|,[^\n(]*\s=\s)")
     return any(
