@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mlint.analysis import syntax
 from mlint.analysis.deep_stack import run_on_deep_stack
 from mlint.analysis.outline import Outline
 from mlint.analysis.project import Project
@@ -37,23 +36,30 @@ def analyse(
 
     def run() -> Analysis:
         try:
-            syntax.check(text)
             outline = Outline(os.path.abspath(path), text)
+            project = Project(outline, workspace, torch_version)
+            with project.activated():
+                findings = _findings(outline, path, rules, exhaustive)
+            outline.check_syntax()
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
         except Unanalysable as error:
             return Analysis((Finding(path, Span.at(1), "ML000", f"file not checked: {error}"),))
-        project = Project(outline, workspace, torch_version)
-        findings: dict[tuple[Span, str, str], Finding] = {}
-        with project.activated():
-            for code in (Candidate(outline, None), *map(candidate, outline.functions)):
-                for finding in _check(code, path, rules, exhaustive):
-                    reason = finding.problem if finding.code == "ML000" else ""
-                    findings.setdefault((finding.span, finding.code, reason), finding)
         outline.forget_syntax()
-        return Analysis(tuple(findings[key] for key in sorted(findings)), project.dependencies)
+        return Analysis(findings, project.dependencies)
 
     return run_on_deep_stack(run)
+
+
+def _findings(
+    outline: Outline, path: str, rules: Sequence[Rule], exhaustive: bool
+) -> tuple[Finding, ...]:
+    findings: dict[tuple[Span, str, str], Finding] = {}
+    for code in (Candidate(outline, None), *map(candidate, outline.functions)):
+        for finding in _check(code, path, rules, exhaustive):
+            reason = finding.problem if finding.code == "ML000" else ""
+            findings.setdefault((finding.span, finding.code, reason), finding)
+    return tuple(findings[key] for key in sorted(findings))
 
 
 def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:

@@ -74,7 +74,10 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             yield function
 
     def referred_to(function: Function) -> Iterator[Function]:
-        references = _references(sketch_of(outline, function).nodes)
+        sketch = sketch_of(outline, function)
+        references = _references(sketch.nodes)
+        for name in references.keys() & {*sketch.values, *sketch.parameters, *sketch.imports}:
+            references[name].discard("")  # A local hides the function of its name.
         for name in sorted(names.intersection(references)):
             yield from filter(likely.__contains__, _meant(function, references[name], named[name]))
         if function.name == "__call__" and f"{function.receiver}(" in function.text:
@@ -122,15 +125,15 @@ def _references(nodes: list[ast.AST]) -> dict[str, set[str]]:
 def _has_inner_cycle(function: Function) -> bool:
     if ".register" in function.text and "singledispatch" in function.outline.text:
         return True
-    inner_texts = functions_in(function.text.partition("def ")[2])
-    names = {name for name, _ in inner_texts}
-    if inner_texts and all(names.isdisjoint(words_in(rest)) for _, rest in inner_texts):
-        if function.text.count("def ") == len(inner_texts) + 1:
-            return False
+    text = function.text.partition("def ")[2]
+    inner = list(functions_in(text))
+    inside = words_in(" ".join(text[each.parameters : each.end] for each in inner))
+    if len(inner) == text.count("def ") and inside.isdisjoint(each.name for each in inner):
+        return False
     bodies: dict[str, list[ast.AST]] = {}
-    for inner in sketch_of(function.outline, function).definitions:
-        if not isinstance(inner, ast.ClassDef):
-            bodies.setdefault(inner.name, []).extend(inner.body)
+    for node in sketch_of(function.outline, function).definitions:
+        if not isinstance(node, ast.ClassDef):
+            bodies.setdefault(node.name, []).extend(node.body)
 
     def referred_to(name: str) -> list[str]:
         references = _references(nodes_in(bodies[name]))

@@ -29,6 +29,8 @@ _Answer = TypeVar("_Answer")
 _COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
 _DOCSTRING = re.compile(r':\n[ \t]+r?"""')
 _LONG_TABLE = 200  # lines
+_CHECKED_AT_ONCE = 8  # functions; CPython is quicker on pieces that fit the processor's cache
+_BROKEN = ast.parse("def broken(): pass").body
 _UNKNOWN: Dotted = ("?",)
 
 
@@ -121,9 +123,21 @@ class Outline:
         text, is_wrapped = self.source_of(function)
         try:
             body: Any = syntax.parse(text).body
-        except SyntaxError:  # Only an imported file gets this far with one.
-            return syntax.parse("def broken(): pass").body
+        except SyntaxError:
+            return _BROKEN
         return list(body[0].body if is_wrapped else body)
+
+    def is_broken(self, function: Function) -> bool:
+        return self.syntax_of(function) is _BROKEN
+
+    def check_syntax(self) -> None:
+        """Raise the file's syntax error, if it is in a function. Parses none of them twice."""
+        unread = [each for each in self.functions if self._syntax.get(each, _BROKEN) is _BROKEN]
+        for start in range(0, len(unread), _CHECKED_AT_ONCE):
+            batch = unread[start : start + _CHECKED_AT_ONCE]
+            if not syntax.is_valid("".join([self.source_of(each)[0] for each in batch])):
+                syntax.parse(self.text)
+                return
 
     def forget_syntax(self) -> None:
         """The tree takes many times the memory of all the rest."""

@@ -121,6 +121,8 @@ def parse_function(function: Function) -> Scope | Unanalysable:
         return scope_of(function.node).inner[function.node]
     text, is_indented = function.outline.source_of(function)
     try:
+        if function.outline.is_broken(function):
+            return Unanalysable("it has a syntax error")
         tree = _parse(text, function.first - is_indented)
     except Unanalysable as error:
         return error

@@ -8,15 +8,22 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from mlint.analysis import syntax
 
-_FUNCTION = re.compile(
-    r"""\n(?P<indent>[ \t]*)(?P<head>(?:async[ ])?def[ ](?P<name>\w+)\()
-    (?:\s|\#.*)* (?P<receiver>\w*) .*
-    (?: \n (?:[ \t]*(?:\#.*)?\n)* (?P=indent)[ \t)\]] .* )*""",
-    re.VERBOSE,
-)
+_HEAD = re.compile(r"def (\w+)\((?:\s|#.*)*(\w*)")
+_MARGIN = re.compile(r"([ \t]*)(async )?")
+
+
+class Extent(NamedTuple):
+    name: str
+    receiver: str
+    indent: str
+    parameters: int  # where they start
+    end: int
 
 
 def parse_skeleton(text: str) -> ast.Module:
@@ -27,24 +34,38 @@ def parse_skeleton(text: str) -> ast.Module:
         return syntax.parse(text)
 
 
-def functions_in(text: str) -> list[tuple[str, str]]:
-    """The name of each outermost function, and its text after that."""
-    return [
-        (each["name"], text[each.end("head") : each.end()]) for each in _FUNCTION.finditer(text)
-    ]
+def functions_in(text: str) -> Iterator[Extent]:
+    """The outermost ones."""
+    position = 0
+    while head := _HEAD.search(text, position):
+        position = head.end(1) + 1
+        if margin := _MARGIN.fullmatch(text, text.rfind("\n", 0, head.start()) + 1, head.start()):
+            following = _next_statement(margin[1]).search(text, position)
+            end = following.start() if following else len(text)
+            yield Extent(head[1], head[2], margin[1], position, end)
+            position = end
+
+
+@lru_cache(maxsize=100)
+def _next_statement(indent: str) -> re.Pattern[str]:
+    return re.compile(rf"\n[ \t]{{0,{len(indent)}}}[^ \t\n#)\]]")
 
 
 def _skeleton(text: str) -> str:
-    text = f"\n{text}"
     parts, done = [], 0
-    for function in _FUNCTION.finditer(text):
-        before, source = text[done : function.start()], function[0]
+    for _, receiver, indent, start, end in functions_in(text):
+        before, source = text[done:start], _without_trailing_comments(text[start:end])
         if _ends_in_the_open(before) and _ends_in_the_open(source):
-            indent, head, _, receiver = function.groups()
-            gap = "\n" * (source.count("\n") - 1)
-            parts += [before, f"\n{indent}{head}{receiver}):{gap}{indent} pass"]
-            done = function.end()
-    return "".join([*parts, text[done:]])[1:]
+            parts += [before, receiver, "):", "\n" * source.count("\n"), indent, " pass"]
+            done = start + len(source)
+    return "".join([*parts, text[done:]])
+
+
+def _without_trailing_comments(code: str) -> str:
+    rest, _, line = (code := code.rstrip()).rpartition("\n")
+    while rest and line.lstrip().startswith("#") and line[-1] not in "'\"":
+        rest, _, line = (code := rest.rstrip()).rpartition("\n")
+    return code
 
 
 def _ends_in_the_open(code: str) -> bool:

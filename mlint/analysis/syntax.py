@@ -6,6 +6,8 @@ import ast
 import warnings
 
 MAX_NESTING = 2500
+# One of these comes with each level, or with each pair of levels.
+_NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
 # The compiler looks at `__future__` imports as soon as the whole text has parsed, and stops there.
 _REFUSED_AFTER_PARSING = "from __future__ import mlint\n"
 _NO_SUCH_FEATURE = "future feature mlint is not defined"
@@ -35,16 +37,15 @@ def parse(text: str) -> ast.Module:
     return parse_strictly(older)
 
 
-def check(text: str) -> None:
-    """Raises what `parse` would. Valid code takes half the time, as no tree is made of it."""
+def is_valid(text: str) -> bool:
+    """For the running Python. This takes half the time of `parse`, as it makes no tree."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             compile(_REFUSED_AFTER_PARSING + text, "", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        if _NO_SUCH_FEATURE in str(error):
-            return
-    parse(text)
+        return _NO_SUCH_FEATURE in str(error)
+    return True
 
 
 def syntax_error(text: str) -> SyntaxError | None:
@@ -59,7 +60,7 @@ def syntax_error(text: str) -> SyntaxError | None:
 
 def check_nesting(text: str) -> None:
     """Refuse what would take libcst too long, or overflow its stack."""
-    if len(text) < 2 * MAX_NESTING:
+    if len(text) < 2 * MAX_NESTING or sum(map(text.count, _NESTING_MARKS)) < MAX_NESTING // 2:
         return
     try:
         level: list[ast.AST] = [parse_strictly(text)]

@@ -30,6 +30,7 @@ from mlint.analysis.sketch import Sketch, last_word, path_of, sketch_of
 from mlint.analysis.words import calls_in, words_in, words_of
 
 _IMPORT = re.compile(r"[\n:;][ \t]*(?:from|import) +(\.|\w+)")
+_END_OF_HEADER = re.compile(r":[ \t]*(?:#.*)?(?=\n)")
 _RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
 
 
@@ -56,6 +57,7 @@ class Candidate:
         if self._used_aliases:
             self.words = self.words | {self._aliases[alias] for alias in self._used_aliases}
         self._spelled = self._written
+        self._body: str | None = None
         self._called: set[str] | None = None
         self._sketch: Sketch | None = None
 
@@ -67,6 +69,15 @@ class Candidate:
             self._written = re.sub(pattern, lambda match: self._aliases[match[1]], self._written)
             self._used_aliases = set()
         return self._written
+
+    @property
+    def body(self) -> str:
+        """As `text`, from the end of the signature."""
+        if self._body is None:
+            text = self.text
+            header = _END_OF_HEADER.search(text) if self.function else None
+            self._body = text[header.end() :] if header else text
+        return self._body
 
     @property
     def called(self) -> set[str]:

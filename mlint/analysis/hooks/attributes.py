@@ -122,7 +122,9 @@ def _settings(cls: Class, name: str) -> list[tuple[cst.CSTNode, cst.BaseExpressi
     """Each place that sets the attribute by its name, with the value."""
     found: list[tuple[cst.CSTNode, cst.BaseExpression | None]]
     found = [(store.target, store.value) for store in attribute_stores(cls, name)]
-    for scope in methods_matching(cls, rf"[\"']{name}[\"']|\.{name}\b|\b{name}="):
+    for scope in methods_matching(
+        cls, rf"[\"']{name}[\"']|def __new__|(?s:update\(.*\b{name}\s*=)"
+    ):
         for store in scope.stores:
             target = store.target
             if isinstance(target, cst.Subscript) and any(_names(n, name) for n in walk(target)):

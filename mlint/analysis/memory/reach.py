@@ -49,15 +49,14 @@ def may_reach_crossing(code: Candidate) -> bool:
     return any(map(_may_hold_crossing, _used_from_project(code)))
 
 
-@query(on_cycle=False)
 def converts_in_file(code: Candidate) -> bool:
     if not code.words.isdisjoint(_converting_words(code.outline)):
         return True
-    return not code.words.isdisjoint(EVERY_CROSSING) and bool(_conversions_in(code.text))
+    return not code.words.isdisjoint(EVERY_CROSSING) and bool(_conversions_in(code.body))
 
 
 def _conversions_in(text: str, words: Iterable[str] = _CONVERSIONS) -> list[str]:
-    return [word for word in words if _CONVERSIONS[word].search(text)]
+    return [word for word in words if word in text and _CONVERSIONS[word].search(text)]
 
 
 def may_hand_on_crossing(function: Function) -> bool:

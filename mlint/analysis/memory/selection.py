@@ -39,42 +39,50 @@ _NEEDING_MORE = {"load_state_dict", "Embedding", "EmbeddingBag", "from_pretraine
 _KEEPING_WORDS = (_KEEPING - _NEEDING_MORE) | {"assign", "_weight"}
 _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTIONS)
 _WRITING_OPTIONS = ("out", "inplace", "copy")
-_IN_PLACE_CALL = re.compile(r"_(?<!__)\s*\(")
+_IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
 _WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
-_STORE = re.compile(
-    r"\.(?:\w+\s*(?:=(?!=)|:[^=\n]+=)|append\()|Parameter|_buffer\(|setattr|assign|\] ="
-)
-_WRITE = re.compile(
-    r"=(?:(?<=[-+*/@&|^%]=)|(?<=\]\s=)|(?<=\]=)|(?<=out=)|(?<=place=))|\((?<=[a-z]_\()"
-)
+_STORE = re.compile(r"\.(?:\w+\s*(?:=(?!=)|:[^=\n]+=)|append\()")
+_WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=out=)|(?<=place=))(?!=)")
 _READ_BACK = BRIDGES | {"numpy"}
 
 
 def may_store(code: Candidate) -> bool:
     """Whether a tensor on an array may become a Parameter, an attribute or a list entry."""
-    return _is_worth_a_sketch(code, _STORE) and _may_store(code, BRIDGES)
+    return _may_store(code, BRIDGES)
 
 
 def may_store_unknown(code: Candidate) -> bool:
     """The same, with no evidence needed that what is converted is an array."""
-    return _is_worth_a_sketch(code, _STORE) and _may_store(code, BRIDGES | CONVERTERS)
+    return _may_store(code, BRIDGES | CONVERTERS)
 
 
 def may_write(code: Candidate) -> bool:
     """Whether borrowed memory that has crossed between NumPy and torch may be written in place."""
-    if not _is_worth_a_sketch(code, _WRITE) and not kept_attributes(code.owner):
+    if not converts_in_file(code) and not (
+        _may_spell_write(code) and (may_reach_crossing(code) or kept_attributes(code.owner))
+    ):
         return False
     written = [*_written(code), *_handed_over(code, _written)]
     found = crossings_of(code, written, _READ_BACK) if written else ()
     return any(may_be_borrowed(code, crossing) for crossing in found)
 
 
-def _is_worth_a_sketch(code: Candidate, use: re.Pattern[str]) -> bool:
-    return converts_in_file(code) or bool(use.search(code.text) and may_reach_crossing(code))
+def _may_spell_store(code: Candidate) -> bool:
+    return (
+        not code.words.isdisjoint(_KEEPING_WORDS)
+        or "] =" in code.body
+        or bool(_STORE.search(code.body))
+    )
+
+
+def _may_spell_write(code: Candidate) -> bool:
+    return bool(_WRITE.search(code.body) or _IN_PLACE_CALL.search(code.body))
 
 
 @query(on_cycle=False)
 def _may_store(code: Candidate, wanted: Crossings) -> bool:
+    if not converts_in_file(code) and not (_may_spell_store(code) and may_reach_crossing(code)):
+        return False
     stored = [*_stored(code), *_handed_over(code, _kept)]
     return bool(stored and crossings_of(code, stored, wanted))
 

@@ -50,6 +50,7 @@ _OTHER_WORD = re.compile(
     re.I,
 )
 _WEIGHT_LISTS = ("parameters", "named_parameters", "state_dict")
+_NAMES_WEIGHTS = r"\.(weight|bias|\w*parameters|state_dict)\b"
 _SAME_TENSORS = ("dict", "list", "tuple", "collections.OrderedDict", "copy.copy")
 
 
@@ -61,7 +62,7 @@ class Snapshot:
 
 
 def may_keep_weights(code: Candidate) -> bool:
-    has_views = code.mentions("numpy") and code.mentions("weight", "bias", *_WEIGHT_LISTS)
+    has_views = code.mentions("numpy") and code.matches(_NAMES_WEIGHTS)
     if not code.matches(r"\.\s*state_dict\s*\(") and not (has_views and ".numpy(" in code.text):
         return False
     return bool(_BEST.search(code.text) or _EPOCH_HOOK.search(code.name)) or _may_train(code)

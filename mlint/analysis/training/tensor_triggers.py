@@ -34,7 +34,7 @@ _NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "c
 
 
 def may_discard_result(code: Candidate) -> bool:
-    others = calls_in(_USING_STATEMENT.sub("", code.text)) - _BUILTINS
+    others = calls_in(_USING_STATEMENT.sub("", code.body)) - _BUILTINS
     if _DISCARDABLE.isdisjoint(path.rpartition(".")[2] for path in others):
         return False
     return any(_may_be_discarded(call, code) for call in code.sketch.bare_calls)

@@ -9,6 +9,8 @@ from mlint.analysis.triggers import Candidate
 
 
 def may_set_requires_grad(where: Candidate) -> bool:
+    if not where.matches(r"\.req\w+\s*[=,]"):
+        return False
     targets = (target for target, _ in where.sketch.assignments)
     return any(
         isinstance(target, ast.Attribute)
@@ -38,4 +40,5 @@ def may_misplace_clip(where: Candidate) -> bool:
 
 
 def may_forget_zero_grad(where: Candidate) -> bool:
-    return "step" in where.words and where.mentions("for", "while")
+    is_training = where.matches(r"backward\s*\(") and where.matches(r"\.step\s*\(")
+    return is_training and where.mentions("for", "while") and "optim" in where.outline.text
