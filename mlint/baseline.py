@@ -103,7 +103,7 @@ class Baselines:
         self._loaded: dict[str, Baseline] = {}
 
     def load(self, paths: Iterable[str], *, missing_ok: bool = False) -> None:
-        for path in {os.path.dirname(path): path for path in paths}.values():
+        for path in {path.rpartition(os.sep)[0]: path for path in paths}.values():
             self._for_file(path, missing_ok)
 
     def new_among(self, path: str, findings: Sequence[Finding]) -> list[Finding]:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from mlint.diagnostics import DIAGNOSTICS, UNUSED_SUPPRESSION
 from mlint.findings import NOT_CHECKED, Finding, Fix, Related, Span, reading_order
+from mlint.listing import loaded
 from mlint.registry import registry
+from mlint.rule import Rule
 from mlint.settings.resolver import Checks
 from mlint.sources.reading import open_source
 from mlint.sources.source import Refused, Source
@@ -64,7 +67,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
     dependencies: dict[str, str] = {}
 
     def run(codes: frozenset[str]) -> list[Finding]:
-        rules = [rule for rule in registry() if rule.code in codes and rule not in DIAGNOSTICS]
+        rules = _rules_for(codes)
         result = analyse(
             source.text, source.path, rules, workspace, torch_version=checks.torch_version
         )
@@ -90,6 +93,11 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
             findings = [each for each in findings if not noqa.hide(each)]
         findings = [_placed(_on_one_line(each), source, layout) for each in findings]
     return Outcome(tuple(sorted(findings, key=reading_order)), tuple(source.notes), dependencies)
+
+
+@cache
+def _rules_for(codes: frozenset[str]) -> list[Rule]:
+    return [loaded(rule) for rule in registry() if rule.code in codes and rule not in DIAGNOSTICS]
 
 
 def _has_gaps(findings: Sequence[Finding]) -> bool:

@@ -7,17 +7,7 @@ from mlint.rule import Rule
 
 
 def _diagnostic(code: str, name: str, summary: str, explanation: str, opt_in: bool = False) -> Rule:
-    return Rule(
-        code=code,
-        name=name,
-        summary=summary,
-        explanation=explanation.strip(),
-        opt_in=opt_in,
-        fixes="none",
-        words=frozenset(),
-        trigger=None,
-        check=lambda scope: (),
-    )
+    return Rule(code, name, summary, explanation.strip(), opt_in, fixes="none")
 
 
 UNREADABLE = _diagnostic(

@@ -13,6 +13,16 @@ def lineage(path: str) -> list[str]:
     return paths
 
 
+def absolute(path: str, folders: dict[str, str]) -> str:
+    """As `os.path.abspath` of a file, and much quicker for the next one in its folder."""
+    folder, separator, name = path.rpartition(os.sep)
+    if name in ("", os.curdir, os.pardir) or os.altsep:
+        return os.path.abspath(path)
+    if (folder := folder + separator) not in folders:
+        folders[folder] = os.path.join(os.path.abspath(folder), "")
+    return folders[folder] + name
+
+
 def is_within(path: str, folder: str) -> bool:
     """Whether one absolute path is the other, or lies below it."""
     return path == folder or path.startswith(os.path.join(folder, ""))

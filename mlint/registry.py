@@ -13,6 +13,7 @@ from types import ModuleType
 
 from mlint.diagnostics import DIAGNOSTICS
 from mlint.errors import UsageError, did_you_mean
+from mlint.listing import listed_rules
 from mlint.rule import Rule
 
 ENTRY_POINT_GROUP = "mlint.rules"
@@ -65,7 +66,7 @@ class Registry:
 @cache
 def registry() -> Registry:
     found = Registry()
-    for rule in (*DIAGNOSTICS, *_rules_in(import_module("mlint_rules"))):
+    for rule in (*DIAGNOSTICS, *listed_rules("mlint_rules")):
         found.add(rule, BUILT_IN)
     if _plugins_may_be_installed():
         _add_plugins(found)

@@ -30,6 +30,10 @@ class Report:
     fix: Fix | None = None
 
 
+def _no_check(scope: Scope) -> Iterable[Report]:
+    raise NotImplementedError("this rule has not been loaded")
+
+
 @dataclass(frozen=True)
 class Rule:
     code: str
@@ -38,9 +42,10 @@ class Rule:
     explanation: str
     opt_in: bool
     fixes: Fixes
-    words: frozenset[str]
-    trigger: Trigger | None
-    check: Check
+    words: frozenset[str] = frozenset()
+    trigger: Trigger | None = None
+    check: Check = _no_check
+    module: str = ""  # where to import it from, if it is only listed so far
 
 
 def rule(

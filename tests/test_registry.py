@@ -1,6 +1,7 @@
 import pytest
 
 from mlint.explanations import rule_reference
+from mlint.listing import loaded
 from mlint.registry import registry
 from tests.support import BUG, ROOT, script
 
@@ -15,7 +16,14 @@ def test_every_rule_module_is_found():
         for path in paths
         if not any(part.startswith("_") for part in path.parts)
     }
-    assert {rule.check.__module__ for rule in registry()} == {*expected, "mlint.diagnostics"}
+    assert {rule.module for rule in registry()} == {*expected, ""}
+
+
+def test_a_listed_rule_says_what_the_loaded_one_does():
+    def told(rule):
+        return rule.code, rule.name, rule.summary, rule.explanation, rule.opt_in, rule.fixes
+
+    assert [told(loaded(rule)) for rule in registry()] == [told(rule) for rule in registry()]
 
 
 def test_the_rule_reference_is_current():

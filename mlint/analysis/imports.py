@@ -12,7 +12,7 @@ from mlint.analysis.facts.bases import KNOWN_PACKAGES
 from mlint.analysis.facts.names import FRAMEWORKS
 from mlint.analysis.outline import Import, Outline, per_file
 from mlint.analysis.project import project, query
-from mlint.analysis.workspace import FOLDER
+from mlint.stamps import FOLDER
 
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", ".git")
 _INSTALLED = ("site-packages", "dist-packages")

@@ -3,29 +3,15 @@
 from __future__ import annotations
 
 import os
-import stat
 import tokenize
 from functools import lru_cache
 
 from mlint.analysis.outline import Outline
 from mlint.analysis.syntax import Unanalysable
+from mlint.stamps import stamp
 
-FOLDER = "folder"
 _MAX_IMPORTED_BYTES = 4_000_000
 _OUTLINES_KEPT = 400
-
-
-def stamp(path: str) -> str:
-    """Changes whenever what is at `path` does. Empty when no file or folder is there."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return ""
-    if stat.S_ISDIR(status.st_mode):
-        return FOLDER
-    if not stat.S_ISREG(status.st_mode):
-        return ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 class Workspace:

@@ -12,13 +12,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from mlint.analysis.workspace import FOLDER, stamp
 from mlint.atomic import write_atomically
 from mlint.check import Outcome, Target
-from mlint.paths import lineage
+from mlint.paths import absolute, lineage
 from mlint.running.code_key import code_key
 from mlint.running.plain_data import from_plain, to_plain
 from mlint.settings.resolver import Checks
+from mlint.stamps import FOLDER, stamp
 
 _PREFIX = "results-"
 # One file for each installation that uses the folder, such as a hook's and a developer's own.
@@ -62,10 +62,11 @@ class Cache:
         current = _Freshness(self._stamped)
         clean = Outcome()
         found = {}
+        folders: dict[str, str] = {}
         for target in targets:
             if target.content is not None:
                 continue
-            path = os.path.abspath(target.path)
+            path = absolute(target.path, folders)
             with suppress(LookupError, TypeError, ValueError):
                 numbers, findings, notes = self._entries[_key(target.checks, path)]
                 if all(map(current.__getitem__, numbers)):

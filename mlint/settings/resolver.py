@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from mlint.paths import lineage
+from mlint.paths import absolute, lineage
 from mlint.settings.config_file import Table, lookup, options_in, read_named_config, read_toml
 from mlint.settings.options import Options, TorchVersion
 from mlint.settings.patterns import Patterns
@@ -91,6 +91,7 @@ class Resolver:
         fallback = Options(flags.base) if config is None else read_named_config(config)
         self._fallback = Settings(fallback, flags)
         self._folders: dict[str, list[_Folder]] = {}
+        self._absolute_folders: dict[str, str] = {}
         self._by_folder: dict[str, tuple[Settings, Checks]] = {}
 
     def settings_in(self, folder: str) -> Settings:
@@ -99,11 +100,11 @@ class Resolver:
         return next((each.settings for each in folders if each.settings), self._fallback)
 
     def checks_for(self, path: str) -> Checks:
-        path = os.path.abspath(path)
-        folder = os.path.dirname(path)
+        path = absolute(path, self._absolute_folders)
+        folder = path.rpartition(os.sep)[0]
         if folder not in self._by_folder:
-            settings = self.settings_in(folder)
-            version = settings.torch_version or self._required_torch(folder)
+            settings = self.settings_in(os.path.dirname(path))
+            version = settings.torch_version or self._required_torch(os.path.dirname(path))
             obey = self._obey_comments
             self._by_folder[folder] = settings, Checks(settings.codes, version, obey, obey)
         settings, checks = self._by_folder[folder]
@@ -129,8 +130,8 @@ class Resolver:
 
     def _upwards(self, folder: str) -> list[_Folder]:
         if folder not in self._folders:
-            above: list[_Folder] = []
-            for step in reversed(lineage(folder)):
+            above = self._folders.get(os.path.dirname(folder), [])
+            for step in [folder] if above else reversed(lineage(folder)):
                 if step not in self._folders:
                     self._folders[step] = [_Folder(step, self._flags), *above]
                 above = self._folders[step]

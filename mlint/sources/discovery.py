@@ -40,7 +40,7 @@ def _walk(root: str, resolver: Resolver) -> Iterator[tuple[str, str]]:
             continue
         if ".gitignore" in entries:
             ignored = ignored.reading(folder)
-        settings = resolver.settings_in(folder)
+        settings, prefix = resolver.settings_in(folder), os.path.join(shown, "")
         for name, entry in entries.items():
             # Links to folders are not followed: they may loop, or lead out of the project.
             is_folder = entry.is_dir(follow_symlinks=False)
@@ -49,6 +49,6 @@ def _walk(root: str, resolver: Resolver) -> Iterator[tuple[str, str]]:
             if settings.excludes(entry.path) or ignored.ignores(entry.path, is_folder=is_folder):
                 continue
             if is_folder:
-                pending.append((entry.path, os.path.join(shown, name), ignored))
+                pending.append((entry.path, prefix + name, ignored))
             else:
-                yield entry.path, os.path.join(shown, name)
+                yield entry.path, prefix + name

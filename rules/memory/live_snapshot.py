@@ -13,6 +13,8 @@ Use `copy.deepcopy`. The fix does so. It is unsafe, since the program then resto
 Reported in jrzaurin/pytorch-widedeep#175.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

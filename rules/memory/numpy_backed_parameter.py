@@ -10,6 +10,8 @@ and nothing else reads it.
 Reported in microsoft/hummingbird#556.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

@@ -13,6 +13,8 @@ write.
 Reported in Project-MONAI/MONAI#375.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

@@ -15,6 +15,8 @@ Turn `str` away before the test. The fix is unsafe, since a string then takes an
 Reported in pytorch/ort#34, open-mmlab/mmengine#575 and vllm-project/llm-compressor#2990.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

@@ -7,6 +7,8 @@ holds itself, and JSON can nest more than 1000 levels deep.
 Add a depth cap, or a set of `id(container)`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

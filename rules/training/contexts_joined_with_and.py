@@ -11,6 +11,8 @@ Separate the contexts with a comma.
 Reported in NVIDIA/Megatron-LM#5760.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from itertools import pairwise

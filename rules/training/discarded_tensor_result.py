@@ -14,6 +14,8 @@ Assign the result, or call the in-place method, whose name ends in an underscore
 Reported in huggingface/transformers#35162.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 

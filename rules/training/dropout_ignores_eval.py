@@ -12,6 +12,8 @@ Pass `training=self.training`. For attention, pass `dropout_p=p if self.training
 Reported in huggingface/pytorch-image-models#1978.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

@@ -13,6 +13,8 @@ Call `requires_grad_(False)`, which Modules and tensors both have.
 Reported in CSCYQJ/MICCAI23-ProtoContra-SFDA#18.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 

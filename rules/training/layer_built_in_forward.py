@@ -12,6 +12,8 @@ Build the layer in `__init__`. For a size that is not known until then, use a la
 Reported in wangyida/softpool#11.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 

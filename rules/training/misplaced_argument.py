@@ -12,6 +12,8 @@ Name the argument.
 Reported in eriklindernoren/PyTorch-GAN#116.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

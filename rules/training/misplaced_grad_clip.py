@@ -13,6 +13,8 @@ Order the step as `backward()`, `scaler.unscale_(optimizer)`, clip, `step()`.
 Reported in pytorch/examples#1196.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

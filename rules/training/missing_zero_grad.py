@@ -13,6 +13,8 @@ Call `optimizer.zero_grad()` in each pass.
 Reported in wenet-e2e/wekws#73.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

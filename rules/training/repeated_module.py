@@ -11,6 +11,8 @@ Use a comprehension: `[Layer(...) for _ in range(n)]`.
 Reported in linkedin/Liger-Kernel#269.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import count
 

@@ -13,6 +13,8 @@ Do the arithmetic, or the move, inside `nn.Parameter(...)`.
 Reported in shenweichen/DeepCTR-Torch#87.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from mlint.analysis import cst

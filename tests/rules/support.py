@@ -5,9 +5,10 @@ from textwrap import dedent
 from mlint.analysis.edits import apply
 from mlint.analysis.workspace import Workspace
 from mlint.engine import analyse
+from mlint.listing import loaded
 from mlint.registry import registry
 
-RULES = [rule for rule in registry() if not rule.code.startswith(("ML0", "E"))]
+RULES = [loaded(rule) for rule in registry() if not rule.code.startswith(("ML0", "E"))]
 
 
 def lint(text, path="/nowhere/sample.py", **options):
