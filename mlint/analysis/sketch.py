@@ -16,6 +16,9 @@ from mlint.analysis.project import query
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_MAX_TOLD_APART = 50  # Keeps a very long function linear.
+_SUITES = ("body", "orelse")
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _LEAVES = (ast.Name, ast.Constant)
 
 
@@ -24,6 +27,7 @@ class Sketch:
         self.statements: list[Any] = []
         # Each single target with its value. One that is unpacked gets the whole value.
         self.assignments: list[tuple[ast.expr, ast.expr]] = []
+        self.unpacked: set[str] = set()
         self.bare_calls: list[ast.Call] = []
         self.compound: list[Any] = []
         # Every statement of every file comes here, hence one pass and exact types.
@@ -52,6 +56,7 @@ class Sketch:
         if not isinstance(target, (ast.Tuple, ast.List)):
             self.assignments.append((target, value))
             return
+        self.unpacked.update(map(last_word, target.elts))
         parts = value.elts if isinstance(value, ast.Tuple) else []
         is_paired = len(parts) == len(target.elts)
         for place, each in enumerate(target.elts):
@@ -90,9 +95,11 @@ class Sketch:
 
     @cached_property
     def loops(self) -> dict[str, list[ast.expr]]:
-        """What each variable of a `for` statement runs through."""
+        """What each variable of a `for` or a `with` statement comes from."""
+        items = (item for node in self.compound for item in getattr(node, "items", ()))
+        pairs = [(item.optional_vars, item.context_expr) for item in items if item.optional_vars]
         loops = (node for node in self.compound if isinstance(node, ast.For | ast.AsyncFor))
-        return by_variable((loop.target, loop.iter) for loop in loops)
+        return by_variable([*pairs, *((loop.target, loop.iter) for loop in loops)])
 
     @cached_property
     def parameters(self) -> set[str]:
@@ -114,6 +121,34 @@ class Sketch:
     @property
     def returned(self) -> list[ast.expr]:
         return [node.value for node in self.statements if type(node) is ast.Return and node.value]
+
+    def is_blurred(self, name: ast.Name) -> bool:
+        """Whether all the uses of a variable are taken to be alike."""
+        is_busy = max(len(self.values.get(name.id, ())), len(self.compound)) > _MAX_TOLD_APART
+        return is_busy or bool(self.definitions) or name.id not in self.values
+
+    def reaching(self, name: ast.Name) -> list[ast.expr]:
+        """As `values`, less those that come too late for this use, or are replaced by then."""
+        values = self.values.get(name.id, [])
+        if self.is_blurred(name):
+            return values
+        line, sure = name.lineno, self._sure_assignments.get(name.id, ())
+        first = max((start for start, end, last in sure if end < line <= last), default=0)
+        loops = (node for node in self.compound if isinstance(node, _LOOPS))
+        ends = [loop.end_lineno for loop in loops if first < loop.lineno <= line]
+        last = max([line, *(end or 0 for end in ends)])
+        return [value for value in values if first <= value.lineno <= last]
+
+    @cached_property
+    def _sure_assignments(self) -> dict[str, list[tuple[int, int, int]]]:
+        """The first and last line of each `name = ...`, and the last line of its block."""
+        found: dict[str, list[tuple[int, int, int]]] = {}
+        for block in (getattr(node, field, []) for node in self.statements for field in _SUITES):
+            for node in block:
+                if type(node) is ast.Assign and type(target := node.targets[0]) is ast.Name:
+                    lines = node.lineno, node.end_lineno or 0, block[-1].end_lineno
+                    found.setdefault(target.id, []).append(lines)
+        return found
 
     def options(self, node: ast.expr) -> list[ast.expr]:
         """`node`, and what it can stand for through variables and conditional expressions."""

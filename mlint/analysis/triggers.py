@@ -112,7 +112,11 @@ class Candidate:
         """Whether a name that it reads may come from the project."""
         if name in self.outline.members:
             return name in project_names(self.outline)
-        return bool(self.outline.star_imports) or self.has_own_imports
+        return (
+            name in self._aliases.values()
+            or bool(self.outline.star_imports)
+            or self.has_own_imports
+        )
 
     def mentions(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
@@ -129,7 +133,11 @@ class Candidate:
         """The last word of what is called, and of what a variable there stands for."""
         if type(call.func) is ast.Attribute:
             return [call.func.attr]
-        return [self.word(option) for option in self.sketch.options(call.func)]
+        options = self.sketch.options(call.func)
+        is_local = (
+            self.function and len(options) > 1 and last_word(call.func) not in self.outline.members
+        )
+        return [self.word(option) for option in options[bool(is_local) :]]
 
     def outside_name(self, node: ast.expr) -> str:
         """The usual full name of `a.b.c`, if `a` is imported from a framework. Reads no file."""

@@ -91,7 +91,7 @@ def test_what_copies(run):
     codes += [call(name, "t") for name in facts.LEAVES_MEMORY]
     codes += ["t.clone()", "torch.tensor(a)"]
     seen = run(codes, "shares")
-    assert seen == dict.fromkeys(codes, {False})
+    assert seen == {key: {False} for key in codes}
 
 
 def test_what_writes(run):
@@ -113,7 +113,7 @@ def test_what_keeps_a_tensor(run):
                 codes.append(f"{layer}\n{name}({given}, {rest})\nlayer")
             else:
                 codes.append(f"{name}({'4, 4, ' * (keyword == '_weight')}{given})")
-    assert run(codes, "shares") == dict.fromkeys(codes, {True})
+    assert run(codes, "shares") == {key: {True} for key in codes}
 
 
 def test_a_mapped_file_follows_its_tensor(run):
@@ -124,7 +124,7 @@ def test_a_mapped_file_follows_its_tensor(run):
         "None"
         for name in facts.MAPPED_FILES
     ]
-    assert run(codes, "writes") == dict.fromkeys(codes, {True})
+    assert run(codes, "writes") == {key: {True} for key in codes}
 
 
 def test_what_a_module_has(torch_python):

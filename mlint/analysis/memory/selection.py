@@ -63,7 +63,7 @@ def may_write(code: Candidate) -> bool:
     ):
         return False
     written = [*_written(code), *_handed_over(code, _written)]
-    found = crossings_of(code, written, _READ_BACK) if written else ()
+    found = crossings_of(code, written, _READ_BACK, with_contents=False) if written else ()
     return any(may_be_borrowed(code, crossing) for crossing in found)
 
 
@@ -120,7 +120,7 @@ def _is_on_self(target: ast.expr, code: Candidate) -> bool:
 @query()
 def _may_refill(code: Candidate) -> bool:
     """A local list matters only where its function converts an array and writes to it."""
-    if not code.mentions("for", "while"):
+    if not code.mentions("for", "while") or not converts_in_file(code):
         return False
     return code.mentions("readinto", "recv_into") or bool(_written(code))
 

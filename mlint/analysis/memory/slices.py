@@ -30,35 +30,52 @@ _PASSING = facts.CONTAINER_CALLS | last_words(
 _IN_BOTH_LIBRARIES = _PASSING & (BRIDGES | CONVERTERS)
 _COPY_BY_DEFAULT = last_words(facts.COPY_BY_DEFAULT)
 _MAPPING = last_words(facts.MAPPED_FILES) | {"load"}
+_DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
 _NO_ARRAYS = (ast.List, ast.Tuple, ast.ListComp, ast.Constant)
 
 
-def sources(code: Candidate, values: Iterable[ast.expr]) -> Iterator[ast.expr]:
-    """Each name, attribute and call that `values` can be, or be a view or a container of."""
-    sketch, pending, seen = code.sketch, list(values), set()
-    for node in pending:
+def sources(
+    code: Candidate, values: Iterable[ast.expr], with_contents: bool = True
+) -> Iterator[ast.expr]:
+    """Each name, attribute and call that `values` can be, or be a view or a container of.
+
+    Without `with_contents`, what a container holds counts only once it is taken out.
+    """
+    sketch, seen = code.sketch, set()
+    pending = [(value, with_contents) for value in values]
+    for node, is_opened in pending:
+        key = node.id if isinstance(node, ast.Name) and sketch.is_blurred(node) else node
+        if (key, is_opened) in seen:
+            continue
+        seen.add((key, is_opened))
+        same: list[ast.expr] = []
         if isinstance(node, ast.Name):
-            if node.id in seen:
-                continue
-            seen.add(node.id)
-            for held in (sketch.values, sketch.fillings, sketch.loops, _named_in_passing(code)):
-                pending += held.get(node.id, ())
+            is_opened |= node.id in sketch.unpacked
+            same = [*sketch.reaching(node), *_named_in_passing(code).get(node.id, ())]
+            same += sketch.fillings.get(node.id, ()) if is_opened else ()
+            pending += [(each, True) for each in sketch.loops.get(node.id, ())]
+            yield node
         elif isinstance(node, ast.Call):
             if is_view(code, node):
-                pending += [*operands(node), *arguments_of(node)]
-                continue
-            pending += arguments_of(node) if _may_be_helper(code, node) else ()
+                pending += [(each, True) for each in (*operands(node), *arguments_of(node))]
+            else:
+                same = arguments_of(node) if _may_be_helper(code, node) else []
+                yield node
         elif isinstance(node, ast.Attribute):
-            pending += [node.value] if node.attr in _VIEW_ATTRIBUTES else []
-        else:
-            pending += parts_of(node)
-            continue
-        yield node
+            same = [node.value] if node.attr in _VIEW_ATTRIBUTES else []
+            yield node
+        elif isinstance(node, ast.Subscript):
+            pending.append((node.value, True))
+        elif is_opened or not isinstance(node, _DISPLAYS):
+            same = parts_of(node)
+        pending += [(each, is_opened) for each in same]
 
 
-def crossings_of(code: Candidate, values: Iterable[ast.expr], wanted: Crossings) -> list[ast.expr]:
+def crossings_of(
+    code: Candidate, values: Iterable[ast.expr], wanted: Crossings, with_contents: bool = True
+) -> list[ast.expr]:
     """The conversions, and the helpers and globals with one, whose memory `values` can be in."""
-    found = list(sources(code, values))
+    found = list(sources(code, values, with_contents))
     here = with_evidence(code, wanted)
     direct: list[ast.expr] = [node for node in found if _is_crossing(code, node, here)]
     return direct + [node for node in found if _comes_shared(code, node, here)]

@@ -24,7 +24,7 @@ class Descent(IntEnum):
 
 Routes = frozenset[tuple[Binding, Descent]]
 
-_VIEWS = frozenset(
+VIEWS = frozenset(
     [
         "list",
         "tuple",
@@ -128,7 +128,7 @@ def _column(iterable: cst.BaseExpression, path: Path) -> Routes:
 
 def _call_routes(call: cst.Call) -> Routes:
     name, given = called(call), [each.value for each in call.args if not each.keyword]
-    if name in _VIEWS:
+    if name in VIEWS:
         return _union(map(routes, given))
     if name == "next" and given:
         return _deeper(routes(given[0]), Descent.ELEMENT)

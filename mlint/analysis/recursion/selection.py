@@ -9,13 +9,16 @@ import ast
 from collections.abc import Iterator
 
 from mlint.analysis.cycles import dispatcher_of, possible_cycles
+from mlint.analysis.facts.names import last_words
 from mlint.analysis.outline import Function
 from mlint.analysis.project import query
-from mlint.analysis.sketch import arguments_of, by_variable, last_word, nodes_in, parts_of
+from mlint.analysis.recursion.descent import VIEWS
+from mlint.analysis.sketch import arguments_of, by_variable, last_word, nodes_in, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
 
 _STORAGE = ("__dict__", "__slots__", "vars", "dir")
 _CONCRETE = frozenset({"list", "tuple", "dict", "set", "frozenset", "List", "Tuple", "Dict"})
+_OPENING = last_words(VIEWS) | {"next"}
 _APPLYING = ("map", "imap", "partial")
 _LOOPS = (ast.For, ast.AsyncFor, ast.comprehension)
 _FEW = 20  # A length that is compared with less than this is no depth.
@@ -25,8 +28,10 @@ def may_open_text(code: Candidate) -> bool:
     """Whether an element of a parameter that can be a str may reach a recursive call."""
     calls = _recursive_calls(code)
     # A sketch does not know what a lambda's parameters and a pattern's captures stand for.
-    if calls and any(isinstance(node, ast.Lambda | ast.pattern) for node in code.sketch.nodes):
-        return True
+    for node in code.sketch.nodes if calls else ():
+        is_around = isinstance(node, ast.Lambda) and not set(calls).isdisjoint(nodes_in([node]))
+        if is_around or isinstance(node, ast.pattern):
+            return True
     return any(
         _is_indirect(code, call) or _opened(code, call) - _known_containers(code, call)
         for call in calls
@@ -72,9 +77,18 @@ def _calls_into_cycle(code: Candidate) -> list[ast.Call]:
     return [
         call
         for call in code.sketch.calls()
-        if not names.isdisjoint(code.callees(call))
+        if (not names.isdisjoint(code.callees(call)) and _may_be_own(code, call.func))
         or (_is_indirect(code, call) and not names.isdisjoint(map(last_word, call.args[:1])))
     ]
+
+
+def _may_be_own(code: Candidate, function: ast.expr) -> bool:
+    """`child.visit()` and `self.inner.visit()` run the methods of other objects."""
+    if not isinstance(function, ast.Attribute) or code.has_local_class:
+        return True
+    holder = function.value.func if isinstance(function.value, ast.Call) else function.value
+    word = last_word(holder)
+    return word in (code.receiver, "__class__", "type") or word in code.outline.members
 
 
 def _leader(code: Candidate) -> Function:
@@ -124,12 +138,19 @@ def _opened(code: Candidate, call: ast.Call) -> set[str]:
             pending += [(value, is_inside) for value in held]
             pending += [(value, True) for value in _iterated(code).get(node.id, ())]
         elif isinstance(node, ast.Call):
-            pending += [(given, True) for given in node.args]
+            pending += [(given, True) for given in node.args if _may_open(code, node)]
             if isinstance(node.func, ast.Attribute) and node.func.attr in ("copy", "pop"):
                 pending.append((node.func.value, True))
         else:
             pending += [(p, is_inside or isinstance(node, ast.Subscript)) for p in parts_of(node)]
     return found
+
+
+def _may_open(code: Candidate, call: ast.Call) -> bool:
+    first, *_ = path_of(call.func) or ("",)
+    is_local = any(each.name == first for each in code.sketch.definitions)
+    is_helper = is_local or first == code.receiver or code.may_be_own(first)
+    return is_helper or code.word(call.func) in _OPENING
 
 
 def _known_containers(code: Candidate, call: ast.Call) -> set[str]:

@@ -9,7 +9,7 @@ from mlint.analysis import symbols
 from mlint.analysis.classes import is_module, project_classes
 from mlint.analysis.facts import layers, torch_api
 from mlint.analysis.facts.names import canonical
-from mlint.analysis.outline import Class, Function, Outline, Symbol
+from mlint.analysis.outline import Class, Function, Outline, Symbol, aliases_in
 from mlint.analysis.project import query
 from mlint.analysis.sketch import arguments_of, last_word
 from mlint.analysis.triggers import Candidate, candidate
@@ -182,7 +182,9 @@ def may_repeat_layer(where: Candidate) -> bool:
 def may_build_in_forward(where: Candidate) -> bool:
     if not where.has_local_class and not (where.function and runs_per_batch(where.function)):
         return False
-    named = [*filter(is_capitalized, where.called), *_CLASS_IN_VARIABLE.findall(where.text)]
+    aliases = aliases_in(where.outline)
+    named = [path for path in where.called if path in aliases or is_capitalized(path)]
+    named += _CLASS_IN_VARIABLE.findall(where.text)
     has_own_names = where.has_local_class or "import" in where.words
     if not named or not (has_own_names or any(_names_layer(where.outline, p) for p in named)):
         return False
