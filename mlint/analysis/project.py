@@ -25,7 +25,12 @@ _current: ContextVar[Project] = ContextVar("project")
 
 
 class _TooDeep(BaseException):
-    """Unwinds the stack so that the question in `args` can be answered from the bottom of it."""
+    """Unwinds the stack so that a question can be answered from the bottom of it."""
+
+    def __init__(self, question: _Question, on_cycle: Any) -> None:
+        self.asked = question, on_cycle
+        # They stay open meanwhile, so that a cycle ends where it would on an endless stack.
+        self.interrupted: list[_Question] = []
 
 
 class Project:
@@ -69,25 +74,34 @@ class Project:
             raise _TooDeep(question, on_cycle)
         if self._depth:
             return self._work_out(question, on_cycle)
-        pending = [(question, on_cycle)]
+        try:
+            return self._work_out(question, on_cycle)
+        except _TooDeep as deeper:
+            pending = [_TooDeep(question, on_cycle), deeper.with_traceback(None)]
         try:
             while pending:
                 try:
-                    self._work_out(*pending[-1])
-                    pending.pop()
+                    self._work_out(*pending[-1].asked)
+                    self._forget(pending.pop().interrupted)
                 except _TooDeep as deeper:
-                    self._answers[pending[-1][0]] = pending[-1][1]
-                    pending.append((deeper.args[0], deeper.args[1]))
+                    pending.append(deeper.with_traceback(None))
         finally:
-            for unanswered, _ in pending:
-                self._answers.pop(unanswered, None)
+            for unanswered in pending:
+                self._forget(unanswered.interrupted)
         return self._answers[question]
+
+    def _forget(self, questions: list[_Question]) -> None:
+        for question in questions:
+            del self._answers[question]
 
     def _work_out(self, question: _Question, on_cycle: Any) -> Any:
         self._answers[question] = on_cycle
         self._depth += 1
         try:
             self._answers[question] = answer = question[0](*question[1:])
+        except _TooDeep as deeper:
+            deeper.interrupted.append(question)
+            raise
         except BaseException:
             del self._answers[question]
             raise

@@ -18,3 +18,9 @@ def normalized(image):
     tensor = to_tensor(image)
     tensor /= 255  # expect: ML303
     return tensor
+
+
+def through_two_files(self, array):
+    from .tools.wrappers import as_floats
+
+    return nn.Parameter(as_floats(array))  # expect: ML301
