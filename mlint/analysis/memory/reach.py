@@ -15,6 +15,7 @@ from mlint.analysis.facts.names import last_words
 from mlint.analysis.imports import project_names
 from mlint.analysis.outline import (
     Assignment,
+    Class,
     Function,
     Outline,
     Symbol,
@@ -76,21 +77,22 @@ def _may_hold_crossing(symbol: Symbol) -> bool:
 
 def _used_from_project(code: Candidate) -> Iterator[Symbol]:
     """The functions that it calls, and the imported constants that it reads."""
-    outline, cls = code.outline, code.owner
-    known = project_names(outline)
+    outline = code.outline
     for path in code.called:
         first, _, name = path.partition(".")
-        if cls and name.isidentifier() and first in (code.receiver, ""):
-            if (
-                not name.endswith("__")
-                and f".{name} =" not in cls.text
-                and (first or "super" in code.words)
-            ):
-                yield from symbols.class_attribute(cls, name, inherited_only=not first)
+        if code.owner and name.isidentifier() and first in (code.receiver, ""):
+            yield from _methods_named(code, code.owner, name, on_self=bool(first))
         elif first and not iskeyword(first) and code.may_be_own(first) and not is_capitalized(path):
             yield from symbols.dotted_symbols(outline, None, tuple(path.split(".")))
-    for name in code.words.intersection(known):
+    for name in code.words.intersection(project_names(outline)):
         yield from symbols.global_symbols(outline, name) if name.isupper() else ()
+
+
+def _methods_named(code: Candidate, cls: Class, name: str, on_self: bool) -> tuple[Symbol, ...]:
+    """Spares reading the bases for `self.layer(x)` and `super().__init__()`."""
+    if name.endswith("__") or not (on_self or "super" in code.words) or f".{name} =" in cls.text:
+        return ()
+    return symbols.class_attribute(cls, name, inherited_only=not on_self)
 
 
 @per_file

@@ -62,7 +62,7 @@ def may_write(code: Candidate) -> bool:
         _may_spell_write(code) and (may_reach_crossing(code) or kept_attributes(code.owner))
     ):
         return False
-    written = [*_written(code), *_handed_over(code, _written)]
+    written = [*_written(code), *_handed_over(code, _written, _READ_BACK)]
     found = crossings_of(code, written, _READ_BACK, with_contents=False) if written else ()
     return any(may_be_borrowed(code, crossing) for crossing in found)
 
@@ -76,14 +76,15 @@ def _may_spell_store(code: Candidate) -> bool:
 
 
 def _may_spell_write(code: Candidate) -> bool:
-    return bool(_WRITE.search(code.body) or _IN_PLACE_CALL.search(code.body))
+    has_call = not code.words.isdisjoint(_WRITING) or _IN_PLACE_CALL.search(code.body)
+    return bool(has_call or _WRITE.search(code.body))
 
 
 @query(on_cycle=False)
 def _may_store(code: Candidate, wanted: Crossings) -> bool:
     if not converts_in_file(code) and not (_may_spell_store(code) and may_reach_crossing(code)):
         return False
-    stored = [*_stored(code), *_handed_over(code, _kept)]
+    stored = [*_stored(code), *_handed_over(code, _kept, wanted)]
     return bool(stored and crossings_of(code, stored, wanted))
 
 
@@ -151,24 +152,26 @@ def _is_entry(target: ast.Subscript, code: Candidate) -> bool:
     return bool(made) and all(isinstance(each, ast.Dict | ast.DictComp) for each in made or ())
 
 
-def _handed_over(code: Candidate, use: Callable[[Candidate], list[ast.expr]]) -> list[ast.expr]:
+def _handed_over(
+    code: Candidate, use: Callable[[Candidate], list[ast.expr]], wanted: Crossings
+) -> list[ast.expr]:
     """What is converted in this file and goes to a helper that may put it to this use."""
     return [
         given
-        for call in _calls_with_shared_memory(code)
+        for call in _calls_with_shared_memory(code, wanted | _READ_BACK)
         if code.sketch.definitions or any(_uses_parameter(f, use) for f in _bodies(code, call))
         for given in arguments_of(call)
     ]
 
 
 @query()
-def _calls_with_shared_memory(code: Candidate) -> list[ast.Call]:
+def _calls_with_shared_memory(code: Candidate, wanted: Crossings) -> list[ast.Call]:
     return [
         call
         for call in (code.sketch.calls() if converts_in_file(code) else ())
         if not code.outside_name(call.func)
         and not is_view(code, call)
-        and crossings_of(code, arguments_of(call), _READ_BACK)
+        and crossings_of(code, arguments_of(call), wanted)
     ]
 
 

@@ -191,3 +191,13 @@ class KeepsAnArray:
 
     def keep(self, data):
         self.data = self.prepared(data)
+
+
+class KeepsWeights(nn.Module):
+    def __init__(self, weights):
+        super().__init__()
+        self.register_buffer("weights", weights)
+
+
+def weighted_loss(weights):
+    return KeepsWeights(torch.as_tensor(weights))  # opt-in: ML305
