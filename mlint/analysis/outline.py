@@ -6,14 +6,13 @@ An outline knows no rule. It keeps names and line ranges, and parses a function 
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mlint.analysis import syntax
-from mlint.analysis.skeleton import parse_skeleton
+from mlint.analysis.skeleton import parse_skeleton, without_comment_lines, without_docstring
 from mlint.findings import Span
 
 if TYPE_CHECKING:
@@ -26,8 +25,6 @@ Member: TypeAlias = "Import | Class | Function | Assignment"
 
 _Answer = TypeVar("_Answer")
 
-_COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
-_DOCSTRING = re.compile(r':\n[ \t]+r?"""')
 _LONG_TABLE = 200  # lines
 _CHECKED_AT_ONCE = 8  # functions; CPython is quicker on pieces that fit the processor's cache
 _BROKEN = ast.parse("def broken(): pass").body
@@ -194,7 +191,7 @@ class Outline:
             first = node.decorator_list[0].lineno
             while "@" not in self.lines[first - 1]:
                 first -= 1
-        text = without_comment_lines(_without_docstring("\n".join(self.lines[first - 1 : last])))
+        text = without_comment_lines(without_docstring("\n".join(self.lines[first - 1 : last])))
         decorators = tuple(_dotted(_undecorated(d)) or _UNKNOWN for d in node.decorator_list)
         parameters = node.args.posonlyargs or node.args.args
         function = Function(node.name, self, owner, decorators, first, last, text)
@@ -312,15 +309,6 @@ def bound_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Impo
     for alias in node.names:
         parts = module if alias.name == "*" else (*module, alias.name)
         yield alias.asname or alias.name, Import(parts, node.level)
-
-
-def without_comment_lines(text: str) -> str:
-    return _COMMENT_LINE.sub("", f"\n{text}")[1:] if "#" in text else text
-
-
-def _without_docstring(text: str) -> str:
-    start = _DOCSTRING.search(text)
-    return text[: start.start() + 1] + text[start.end() :].partition('"""')[2] if start else text
 
 
 def _targets(node: ast.stmt) -> list[ast.expr]:

@@ -1,4 +1,4 @@
-"""Parses a file without the insides of its functions, which are nine tenths of the work.
+"""Finds functions in text, and parses a file without their insides.
 
 A function's extent is judged by indentation. Where that goes wrong, as when a bracket closes at the
 margin, what is left does not parse, and then the whole file is parsed.
@@ -15,6 +15,8 @@ from typing import NamedTuple
 from mlint.analysis import syntax
 
 _HEAD = re.compile(r"def (\w+)\((?:\s|#.*)*(\w*)")
+_COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
+_DOCSTRING = re.compile(r':\n[ \t]+r?"""')
 _MARGIN = re.compile(r"([ \t]*)(async )?")
 
 
@@ -49,6 +51,15 @@ def functions_in(text: str) -> Iterator[Extent]:
 @lru_cache(maxsize=100)
 def _next_statement(indent: str) -> re.Pattern[str]:
     return re.compile(rf"\n[ \t]{{0,{len(indent)}}}[^ \t\n#)\]]")
+
+
+def without_comment_lines(text: str) -> str:
+    return _COMMENT_LINE.sub("", f"\n{text}")[1:] if "#" in text else text
+
+
+def without_docstring(text: str) -> str:
+    start = _DOCSTRING.search(text)
+    return text[: start.start() + 1] + text[start.end() :].partition('"""')[2] if start else text
 
 
 def _skeleton(text: str) -> str:

@@ -1,8 +1,8 @@
 """What a rule may ask about a definition before anything is parsed with libcst.
 
 Only about one definition in fifty can hold a finding. A trigger may say yes too often, which costs
-time, but must never say no to one that does. It narrows down in stages: words, then the sketch,
-and last whatever needs other files.
+time, but must never say no to one that does. It narrows down in stages: words, then the text,
+then the sketch.
 """
 
 from __future__ import annotations
@@ -16,16 +16,9 @@ from mlint.analysis import symbols
 from mlint.analysis.cycles import possible_cycles
 from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.analysis.imports import project_names, top_level_module
-from mlint.analysis.outline import (
-    Class,
-    Function,
-    Import,
-    Outline,
-    Symbol,
-    aliases_in,
-    without_comment_lines,
-)
+from mlint.analysis.outline import Class, Function, Import, Outline, Symbol, aliases_in
 from mlint.analysis.project import query
+from mlint.analysis.skeleton import without_comment_lines
 from mlint.analysis.sketch import Sketch, last_word, path_of, sketch_of
 from mlint.analysis.words import calls_in, words_in, words_of
 
@@ -43,12 +36,11 @@ class Candidate:
         self.name = function.name if function else ""
         self.owner = function.owner if function else None
         self.receiver = function.receiver if function and function.owner else ""
-        self._written = (
-            function.text
-            if function
-            else without_comment_lines(outline.top_level_text(with_imports=False))
-        )
-        self.words = words_of(function) if function else words_in(self._written)
+        if function:
+            self._spelled, self.words = function.text, words_of(function)
+        else:
+            self._spelled = without_comment_lines(outline.top_level_text(with_imports=False))
+            self.words = words_in(self._spelled)
         self._aliases = aliases_in(outline)
         if function and "import" in self.words and "as" in self.words:
             renamed = {new: old for old, new in _RENAMING_IMPORT.findall(function.text)}
@@ -56,7 +48,7 @@ class Candidate:
         self._used_aliases = self.words.intersection(self._aliases) if self._aliases else set()
         if self._used_aliases:
             self.words = self.words | {self._aliases[alias] for alias in self._used_aliases}
-        self._spelled = self._written
+        self._text = self._spelled
         self._body: str | None = None
         self._called: set[str] | None = None
         self._sketch: Sketch | None = None
@@ -66,9 +58,9 @@ class Candidate:
         """Its source, with what the file imported under another name given its real one."""
         if self._used_aliases:
             pattern = rf"(?<![\w.])({'|'.join(sorted(self._used_aliases))})\b"
-            self._written = re.sub(pattern, lambda match: self._aliases[match[1]], self._written)
+            self._text = re.sub(pattern, lambda match: self._aliases[match[1]], self._text)
             self._used_aliases = set()
-        return self._written
+        return self._text
 
     @property
     def body(self) -> str:
@@ -134,10 +126,9 @@ class Candidate:
         if type(call.func) is ast.Attribute:
             return [call.func.attr]
         options = self.sketch.options(call.func)
-        is_local = (
-            self.function and len(options) > 1 and last_word(call.func) not in self.outline.members
-        )
-        return [self.word(option) for option in options[bool(is_local) :]]
+        if self.function and options[1:] and last_word(call.func) not in self.outline.members:
+            del options[0]  # What a local variable is called says nothing.
+        return [self.word(option) for option in options]
 
     def outside_name(self, node: ast.expr) -> str:
         """The usual full name of `a.b.c`, if `a` is imported from a framework. Reads no file."""
