@@ -366,6 +366,8 @@ def _makes_tensors(scope: Scope) -> bool:
 def _substituted(
     inner: Alias, given: cst.BaseExpression, call: cst.Call, form: Form
 ) -> Iterator[Alias]:
+    if inner.bridge and isinstance(given, cst.BaseNumber):
+        return
     if inner.bridge:
         form = TENSOR if method_name(inner.bridge) == "numpy" else ARRAY
     for outer in aliases(given, form):

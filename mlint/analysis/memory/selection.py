@@ -58,13 +58,18 @@ def may_store_unknown(code: Candidate) -> bool:
 
 def may_write(code: Candidate) -> bool:
     """Whether borrowed memory that has crossed between NumPy and torch may be written in place."""
-    if not converts_in_file(code) and not (
+    if not _may_hand_over(code) and not (
         _may_spell_write(code) and (may_reach_crossing(code) or kept_attributes(code.owner))
     ):
         return False
     written = [*_written(code), *_handed_over(code, _written, _READ_BACK)]
     found = crossings_of(code, written, _READ_BACK, with_contents=False) if written else ()
     return any(may_be_borrowed(code, crossing) for crossing in found)
+
+
+def _may_hand_over(code: Candidate) -> bool:
+    """Any call can, so this asks for a conversion in the file, or a word of NumPy."""
+    return converts_in_file(code) or ("np" in code.words and may_reach_crossing(code))
 
 
 def _may_spell_store(code: Candidate) -> bool:
@@ -82,7 +87,7 @@ def _may_spell_write(code: Candidate) -> bool:
 
 @query(on_cycle=False)
 def _may_store(code: Candidate, wanted: Crossings) -> bool:
-    if not converts_in_file(code) and not (_may_spell_store(code) and may_reach_crossing(code)):
+    if not _may_hand_over(code) and not (_may_spell_store(code) and may_reach_crossing(code)):
         return False
     stored = [*_stored(code), *_handed_over(code, _kept, wanted)]
     return bool(stored and crossings_of(code, stored, wanted))
@@ -155,7 +160,7 @@ def _is_entry(target: ast.Subscript, code: Candidate) -> bool:
 def _handed_over(
     code: Candidate, use: Callable[[Candidate], list[ast.expr]], wanted: Crossings
 ) -> list[ast.expr]:
-    """What is converted in this file and goes to a helper that may put it to this use."""
+    """What is converted and goes to a helper that may put it to this use."""
     return [
         given
         for call in _calls_with_shared_memory(code, wanted | _READ_BACK)
@@ -168,7 +173,7 @@ def _handed_over(
 def _calls_with_shared_memory(code: Candidate, wanted: Crossings) -> list[ast.Call]:
     return [
         call
-        for call in (code.sketch.calls() if converts_in_file(code) else ())
+        for call in (code.sketch.calls() if _may_hand_over(code) else ())
         if not code.outside_name(call.func)
         and not is_view(code, call)
         and crossings_of(code, arguments_of(call), wanted)

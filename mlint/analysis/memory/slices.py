@@ -173,7 +173,7 @@ def _may_be_helper(code: Candidate, call: ast.Call) -> bool:
     if first == code.receiver:
         return len(path) == 2
     is_local = first in code.sketch.values or (len(path) == 1 and code.sketch.definitions)
-    return bool(is_local or first in code.outline.members or "import" in code.words)
+    return bool(is_local) or code.may_be_own(first)
 
 
 def _comes_shared(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
