@@ -3,6 +3,7 @@
 Use `cst.X` inside functions and annotations only.
 """
 
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,7 +11,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name.startswith("__"):
+        # From Python 3.15, `dataclass` looks up each annotation in search of a ClassVar.
+        if name.startswith("__") or sys._getframe(1).f_globals.get("__name__") == "dataclasses":
             raise AttributeError(name)
         import libcst
 

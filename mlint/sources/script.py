@@ -58,6 +58,10 @@ def _encoding_of(data: bytes) -> str:
     except SyntaxError as error:
         problem = f"cannot decode the file: {error.msg}"
         raise Refused("E902", problem, "correct its coding comment") from None
+    except LookupError as error:  # Newer Pythons try the codec out.
+        encoding = str(error).split()[0].strip("'")
+        problem = f"cannot decode the file as {encoding}"
+        raise Refused("E902", problem, "correct its coding comment") from None
 
 
 def _decode(data: bytes, encoding: str) -> str:
