@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mlint.diagnostics import DIAGNOSTICS, UNUSED_SUPPRESSION
@@ -61,6 +63,13 @@ def check(target: Target, workspace: Workspace) -> Outcome:
         return Outcome.failure(target.path, cause, "please report this bug")
 
 
+def import_rules() -> None:
+    """Get ready for the usual selection. What fails here is reported by `check`."""
+    with suppress(Exception):
+        import_module("mlint.engine")
+        _rules_for(frozenset(rule.code for rule in registry() if not rule.opt_in))
+
+
 def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
     from mlint.engine import analyse
 
@@ -97,7 +106,8 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
 
 @cache
 def _rules_for(codes: frozenset[str]) -> list[Rule]:
-    return [loaded(rule) for rule in registry() if rule.code in codes and rule not in DIAGNOSTICS]
+    rules = (rule for rule in registry() if rule.code in codes and rule not in DIAGNOSTICS)
+    return [rule if rule.words else loaded(rule) for rule in rules]
 
 
 def _has_gaps(findings: Sequence[Finding]) -> bool:

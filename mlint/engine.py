@@ -14,6 +14,7 @@ from mlint.analysis.syntax import Unanalysable
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.workspace import Workspace
 from mlint.findings import Finding, Related, Span
+from mlint.listing import loaded
 from mlint.rule import Report, Rule
 
 
@@ -75,6 +76,7 @@ def _check(
     for rule in rules:
         if rule.words and rule.words.isdisjoint(words) and not exhaustive:
             continue
+        rule = loaded(rule) if rule.module else rule
         try:
             if rule.trigger and not exhaustive and not rule.trigger(code):
                 continue

@@ -6,6 +6,7 @@ import ast
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 
 from mlint.rule import Rule
@@ -23,6 +24,7 @@ def listed_rules(package: str) -> Iterator[Rule]:
                     yield _listed(file.read(), f"{package}.{family}.{name[:-3]}")
 
 
+@cache
 def loaded(rule: Rule) -> Rule:
     found: Rule = import_module(rule.module).check if rule.module else rule
     return found
@@ -43,5 +45,13 @@ def _listed(source: str, module: str) -> Rule:
         explanation.strip(),
         opt_in="opt_in" in options and ast.literal_eval(options["opt_in"]),
         fixes=ast.literal_eval(options["fixes"]) if "fixes" in options else "none",
+        words=_words(options.get("words")),
         module=module,
     )
+
+
+def _words(given: ast.expr | None) -> frozenset[str]:
+    """Only a list of literals counts. With it, the rule is not imported until a word turns up."""
+    words = getattr(given, "elts", [])
+    is_literal = all(isinstance(word, ast.Constant) for word in words)
+    return frozenset(map(ast.literal_eval, words) if is_literal else ())

@@ -34,7 +34,7 @@ def _no_check(scope: Scope) -> Iterable[Report]:
     raise NotImplementedError("this rule has not been loaded")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     code: str
     name: str

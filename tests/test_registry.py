@@ -23,6 +23,7 @@ def test_a_listed_rule_says_what_the_loaded_one_does():
     def told(rule):
         return rule.code, rule.name, rule.summary, rule.explanation, rule.opt_in, rule.fixes
 
+    assert all(rule.words in (frozenset(), loaded(rule).words) for rule in registry())
     assert [told(loaded(rule)) for rule in registry()] == [told(rule) for rule in registry()]
 
 

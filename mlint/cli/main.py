@@ -23,6 +23,10 @@ def exit_with(command: Callable[[], int]) -> NoReturn:
     # This process only hands out work and collects plain results.
     gc.disable()
     try:
+        if "-" in sys.argv[1:]:  # An editor is waiting.
+            from mlint.running.pool import start_early
+
+            start_early()
         sys.exit(command())
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

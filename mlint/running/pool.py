@@ -89,13 +89,21 @@ class _Worker:
         self.connection.close()
 
 
+_started_early: list[_Worker] = []
+
+
+def start_early() -> None:
+    """A worker for the next pool, which imports the rules while this process reads its flags."""
+    _started_early.append(_Worker(()))
+
+
 class Pool:
     """Workers start when there is work for them, and live until `close`."""
 
     def __init__(self, jobs: int) -> None:
         # Windows cannot wait on more than 64 pipes at once.
         self._jobs = min(jobs, 60) if sys.platform == "win32" else jobs
-        self._workers: list[_Worker] = []
+        self._workers = [_started_early.pop()] if _started_early else []
         self._round = 0
 
     def check(self, targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:

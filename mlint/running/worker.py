@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mlint import limits
-from mlint.check import check
+from mlint.check import check, import_rules
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -37,6 +37,7 @@ def serve(connection: Connection, inherited: list[Connection]) -> None:
 def _answer(connection: Connection) -> None:
     from mlint.analysis.workspace import Workspace
 
+    import_rules()
     current_round, workspace, checked = None, Workspace(), 0
     while True:
         round_number, targets = connection.recv()

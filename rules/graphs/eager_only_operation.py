@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from mlint.analysis.edits import quote, statement_of
 from mlint.analysis.graphs.operations import EAGER_OPERATORS
 from mlint.analysis.graphs.run import EagerUse
-from mlint.analysis.graphs.traces import FORWARD, traces
+from mlint.analysis.graphs.traces import traces
 from mlint.analysis.scopes import Scope
 from mlint.rule import Report, rule
 
@@ -48,7 +48,7 @@ _OPERATIONS = {
 }
 
 
-@rule("ML403", "eager-only-operation", words=[FORWARD])
+@rule("ML403", "eager-only-operation", words=["hybrid_forward"])
 def check(scope: Scope) -> Iterator[Report]:
     once: dict[object, EagerUse] = {}
     for run in traces(scope):

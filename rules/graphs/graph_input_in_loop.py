@@ -15,12 +15,12 @@ from collections.abc import Iterator
 
 from mlint.analysis.edits import quote
 from mlint.analysis.graphs.reuse import reuses
-from mlint.analysis.graphs.traces import FORWARD, traces
+from mlint.analysis.graphs.traces import traces
 from mlint.analysis.scopes import Scope
 from mlint.rule import Report, rule
 
 
-@rule("ML402", "graph-input-in-loop", words=[FORWARD], opt_in=True)
+@rule("ML402", "graph-input-in-loop", words=["hybrid_forward"], opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     failing = {mention for reuse in reuses(scope) for mention in reuse.mentions}
     for run in traces(scope):

@@ -24,13 +24,12 @@ from collections.abc import Iterator
 
 from mlint.analysis.edits import quote, wrap
 from mlint.analysis.graphs.reuse import Reuse, reuses
-from mlint.analysis.graphs.traces import FORWARD
 from mlint.analysis.scopes import Scope
 from mlint.findings import Fix
 from mlint.rule import Report, rule
 
 
-@rule("ML401", "reused-graph-input", words=[FORWARD], fixes="safe")
+@rule("ML401", "reused-graph-input", words=["hybrid_forward"], fixes="safe")
 def check(scope: Scope) -> Iterator[Report]:
     for reuse in reuses(scope):
         if reuse.iterations is None:

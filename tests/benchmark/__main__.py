@@ -11,11 +11,11 @@ from statistics import median
 
 from mlint.running.pool import available_cores
 from tests.benchmark import samples
-from tests.benchmark.timing import parse_time, peer, timed, typical
+from tests.benchmark.timing import INSTALLED, install_mlint, parse_time, peer, timed, typical
 from tests.editors.client import Client
-from tests.support import Project, script
+from tests.support import Project
 
-MLINT = script("mlint")
+MLINT = INSTALLED / "mlint"
 
 
 def on_corpus(scratch, folders):
@@ -47,8 +47,10 @@ def on_one_file(scratch, repeats):
         findings = len(timed(MLINT, "-", **where).output.splitlines())
         if findings != (make is samples.with_findings):
             raise SystemExit(f"the sample with {label} gave {findings} findings")
-        flake8 = typical(repeats, peer("flake8"), "-", **where)
-        mlint = typical(repeats, MLINT, "-", **where)
+        # In turns, so that a busy moment of the machine slows both.
+        commands = (peer("flake8"), MLINT)
+        turns = [[timed(each, "-", **where).seconds for each in commands] for _ in range(repeats)]
+        flake8, mlint = map(median, zip(*turns, strict=True))
         edit = edit_time(scratch, make(500), repeats)
         yield f"500 lines, {label}: flake8", flake8, None, None
         yield "  mlint on stdin / flake8", mlint, mlint / flake8, bar
@@ -57,7 +59,7 @@ def on_one_file(scratch, repeats):
 
 def edit_time(scratch, text, repeats):
     times = []
-    with Client(Project(scratch), script("mlint-lsp")) as client:
+    with Client(Project(scratch), INSTALLED / "mlint-lsp") as client:
         uri = client.open("model.py", text)
         client.diagnostics(uri)
         for number in range(repeats):
@@ -72,7 +74,7 @@ def on_growth(scratch):
     shapes = {
         "files": lambda n: [samples.with_findings(200) + f"x = {i}\n" for i in range(50 * n)],
         "lines in a file": lambda n: [samples.with_findings(4000 * n, findings=40 * n)],
-        "lines in a function": lambda n: [samples.one_function(1000 * n)],
+        "lines in a function": lambda n: [samples.one_function(2000 * n)],
     }
 
     def seconds(texts):
@@ -115,6 +117,7 @@ def main():
         "peers": arguments.peers and (lambda scratch: beside_peers(arguments.peers.resolve())),
     }
     print(f"Python {platform.python_version()}, {platform.platform()}, {available_cores()} cores")
+    install_mlint()
     missed = False
     for name in [arguments.only] if arguments.only else parts:
         if not parts[name]:

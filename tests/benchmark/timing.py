@@ -17,6 +17,8 @@ from statistics import median
 from mlint.running.pool import available_cores
 from tests.support import ROOT
 
+INSTALLED = ROOT / ".venv-mlint" / "bin"
+
 
 @dataclass
 class Timing:
@@ -59,6 +61,12 @@ def _parse(path):
     warnings.simplefilter("ignore")
     with suppress(SyntaxError):
         ast.parse(path.read_bytes())
+
+
+def install_mlint():
+    """As a user would. An editable install starts more slowly, and may have no bytecode."""
+    subprocess.run([sys.executable, "-m", "venv", INSTALLED.parent], check=True)
+    subprocess.run([INSTALLED / "pip", "install", "--quiet", f"{ROOT}[lsp]"], check=True)
 
 
 def peer(name):

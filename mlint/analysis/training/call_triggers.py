@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from functools import cache
 
 from mlint.analysis.classes import project_classes
 from mlint.analysis.facts.layers import DROPOUT_FUNCTIONS, SLOTS, Slot, is_misfit
@@ -44,24 +45,24 @@ def _is_untold(name: str, call: ast.Call) -> bool:
 
 
 def may_misplace_argument(where: Candidate) -> bool:
-    if not any(_PATTERNS[name].search(where.text) for name in where.words.intersection(_SLOTS)):
+    if not any(
+        _has_positional(name).search(where.text) for name in where.words.intersection(_SLOTS)
+    ):
         return False
     calls = ((name, call) for call in where.sketch.calls() for name in where.callees(call))
     return any(name in _SLOTS and _may_misfit(_SLOTS[name], call, where) for name, call in calls)
 
 
-def _has_positional(name: str, position: int) -> re.Pattern[str]:
+@cache
+def _has_positional(name: str) -> re.Pattern[str]:
     """Matches unless `name` is plainly called with fewer arguments, or is no call to follow."""
-    plain = r"[^(),=#]+"
+    plain, position = r"[^(),=#]+", _SLOTS[name].position
     too_few = rf"(?:{plain},){{0,{position}}}\s*(?:\w+\s*=|\*|\))"
     if position:
         too_few += rf"|(?:{plain},){{0,{position - 1}}}{plain}\)"
     own_layer = rf"(?<!self\.{name})(?<!\w{name})"
     uncalled = r"[ \t]*(?:$|#|if\b|else\b)" if name[0].isupper() else rf"(?<=F\.{name})$"
     return re.compile(rf"{name}{own_layer}(?:\s*\((?!{too_few})|{uncalled})", re.MULTILINE)
-
-
-_PATTERNS = {name: _has_positional(name, slot.position) for name, slot in _SLOTS.items()}
 
 
 def _may_misfit(slot: Slot, call: ast.Call, where: Candidate) -> bool:
