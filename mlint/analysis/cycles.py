@@ -68,8 +68,9 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
 
     def mentioned(function: Function) -> Iterator[Function]:
         for name in sorted(names.intersection(words_of(function))):
-            if name != function.name or function.text.count(name) > 1:
-                yield from _meant(function, qualifiers(function.text, name), named[name])
+            text = function.text
+            if text.count(name) > (name == function.name) + text.count(f"super().{name}"):
+                yield from _meant(function, qualifiers(text, name), named[name])
         if function.name == "__call__" and f"{function.receiver}(" in function.text:
             yield function
 
@@ -84,7 +85,9 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             yield function
 
     # The text rules out most functions. It is fooled by strings and comments, and a sketch is not.
-    likely = dict.fromkeys(each for cycle in cycles(outline.functions, mentioned) for each in cycle)
+    edges = {each: others for each in outline.functions if (others := list(mentioned(each)))}
+    inner = cycles(edges, lambda function: filter(edges.__contains__, edges[function]))
+    likely = dict.fromkeys(each for cycle in inner for each in cycle)
     found: dict[Function, tuple[Function, ...]] = {}
     for component in cycles(likely, referred_to):
         found.update(dict.fromkeys(component, tuple(component)))

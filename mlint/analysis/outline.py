@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mlint.analysis import syntax
@@ -26,7 +26,6 @@ Member: TypeAlias = "Import | Class | Function | Assignment"
 _Answer = TypeVar("_Answer")
 
 _LONG_TABLE = 200  # lines
-_CHECKED_AT_ONCE = 8  # functions; CPython is quicker on pieces that fit the processor's cache
 _BROKEN = ast.parse("def broken(): pass").body
 _UNKNOWN: Dotted = ("?",)
 
@@ -95,7 +94,6 @@ class Outline:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
-        self.lines = text.split("\n")
         self.members: dict[str, list[Member]] = {}
         self.star_imports: list[Import] = []
         self.functions: list[Function] = []  # the outermost ones, methods included
@@ -108,6 +106,10 @@ class Outline:
         self._syntax: dict[Function | None, list[ast.stmt]] = {None: body}
         self._read(body, None)
         self._find_header(body)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
     def syntax_of(self, function: Function | None) -> list[ast.stmt]:
         """CPython's tree of a function, or of the file without its functions' bodies."""
@@ -130,15 +132,13 @@ class Outline:
     def check_syntax(self) -> None:
         """Raise the file's syntax error, if it is in a function. Parses none of them twice."""
         unread = [each for each in self.functions if self._syntax.get(each, _BROKEN) is _BROKEN]
-        for start in range(0, len(unread), _CHECKED_AT_ONCE):
-            batch = unread[start : start + _CHECKED_AT_ONCE]
-            if not syntax.is_valid("".join([self.source_of(each)[0] for each in batch])):
-                syntax.parse(self.text)
-                return
+        if not syntax.are_valid([self.source_of(each)[0] for each in unread]):
+            syntax.parse(self.text)
 
     def forget_syntax(self) -> None:
-        """The tree takes many times the memory of all the rest."""
+        """The tree and the lines take many times the memory of all the rest."""
         self._syntax = {}
+        vars(self).pop("lines", None)
 
     def source_of(self, function: Function) -> tuple[str, bool]:
         """A function as a program of its own, and whether that puts it under a one-line header.

@@ -11,6 +11,9 @@ _NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "o
 # The compiler looks at `__future__` imports as soon as the whole text has parsed, and stops there.
 _REFUSED_AFTER_PARSING = "from __future__ import mlint\n"
 _NO_SUCH_FEATURE = "future feature mlint is not defined"
+_CHECKED_AT_ONCE = 8  # CPython is quicker on pieces that fit the processor's cache.
+_MAX_REMEMBERED = 200_000
+_known_valid: set[int] = set()  # Model code is often copied from file to file.
 
 
 class Unanalysable(Exception):
@@ -37,8 +40,20 @@ def parse(text: str) -> ast.Module:
     return parse_strictly(older)
 
 
-def is_valid(text: str) -> bool:
-    """For the running Python. This takes half the time of `parse`, as it makes no tree."""
+def are_valid(programs: list[str]) -> bool:
+    """For the running Python."""
+    if len(_known_valid) > _MAX_REMEMBERED:
+        _known_valid.clear()
+    fresh = [program for program in programs if hash(program) not in _known_valid]
+    batches = (fresh[n : n + _CHECKED_AT_ONCE] for n in range(0, len(fresh), _CHECKED_AT_ONCE))
+    if not all(_is_valid("".join(batch)) for batch in batches):
+        return False
+    _known_valid.update(map(hash, fresh))
+    return True
+
+
+def _is_valid(text: str) -> bool:
+    """This takes half the time of `parse`, as it makes no tree."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

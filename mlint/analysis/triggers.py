@@ -96,7 +96,9 @@ class Candidate:
     @property
     def has_own_imports(self) -> bool:
         """Whether it imports from the project by itself."""
-        packages = _IMPORT.findall(self._spelled) if "import" in self.words else ()
+        packages = (
+            _IMPORT.findall(self._spelled) if "import" in self.words and self.function else ()
+        )
         folder = os.path.dirname(self.outline.path) if packages else ""
         return any(name == "." or top_level_module(folder, name) for name in packages)
 

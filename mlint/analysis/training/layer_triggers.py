@@ -168,7 +168,7 @@ def _operands(node: ast.expr) -> list[ast.expr]:
 
 
 def may_repeat_layer(where: Candidate) -> bool:
-    if not _BESIDE_STAR.search(where.text) or not _REPEATED.search(where.text):
+    if not _BESIDE_STAR.search(where.body) or not _REPEATED.search(where.body):
         return False
     return any(
         isinstance(group, ast.List | ast.Tuple)
