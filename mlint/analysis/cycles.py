@@ -71,7 +71,7 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             text = function.text
             if text.count(name) > (name == function.name) + text.count(f"super().{name}"):
                 yield from _meant(function, qualifiers(text, name), named[name])
-        if function.name == "__call__" and f"{function.receiver}(" in function.text:
+        if _calls_its_instance(function):
             yield function
 
     def referred_to(function: Function) -> Iterator[Function]:
@@ -81,7 +81,7 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             references[name].discard("")  # A local hides the function of its name.
         for name in sorted(names.intersection(references)):
             yield from filter(likely.__contains__, _meant(function, references[name], named[name]))
-        if function.name == "__call__" and f"{function.receiver}(" in function.text:
+        if _calls_its_instance(function):
             yield function
 
     # The text rules out most functions. It is fooled by strings and comments, and a sketch is not.
@@ -101,6 +101,10 @@ def dispatcher_of(function: Function) -> str:
     """`f` for a handler under `@f.register`."""
     registered = (d[-2] for d in function.decorators if len(d) > 1 and d[-1] == "register")
     return next(registered, "")
+
+
+def _calls_its_instance(function: Function) -> bool:
+    return function.name == "__call__" and f"{function.receiver}(" in function.text
 
 
 def _meant(user: Function, prefixes: set[str], namesakes: list[Function]) -> list[Function]:

@@ -164,7 +164,7 @@ class Outline:
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 self._bind(node.name, self._function(node, owner), owner)
             elif isinstance(node, ast.ClassDef):
-                bases = tuple(_dotted(_undecorated(base)) or _UNKNOWN for base in node.bases)
+                bases = tuple(path_of(_undecorated(base)) or _UNKNOWN for base in node.bases)
                 cls = Class(node.name, self, owner, bases, text=self._text(node))
                 self.classes.append(cls)
                 self._bind(node.name, cls, owner)
@@ -192,7 +192,7 @@ class Outline:
             while "@" not in self.lines[first - 1]:
                 first -= 1
         text = without_comment_lines(without_docstring("\n".join(self.lines[first - 1 : last])))
-        decorators = tuple(_dotted(_undecorated(d)) or _UNKNOWN for d in node.decorator_list)
+        decorators = tuple(path_of(_undecorated(d)) or _UNKNOWN for d in node.decorator_list)
         parameters = node.args.posonlyargs or node.args.args
         function = Function(node.name, self, owner, decorators, first, last, text)
         function.receiver = parameters[0].arg if parameters else ""
@@ -219,7 +219,7 @@ class Outline:
             value = None
         for target in _targets(node):
             if isinstance(target, ast.Name) and value:
-                assignment = Assignment(self, owner, self._span(value), _dotted(value))
+                assignment = Assignment(self, owner, self._span(value), path_of(value) or None)
                 self._bind(target.id, assignment, owner)
                 continue
             for name in ast.walk(target):
@@ -334,9 +334,10 @@ def _undecorated(node: ast.expr) -> ast.expr:
     return node.func if isinstance(node, ast.Call) else node
 
 
-def _dotted(node: ast.expr) -> Dotted | None:
+def path_of(node: ast.AST) -> Dotted:
+    """`a.b.c` as its parts; nothing for any other expression."""
     parts = []
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)
         node = node.value
-    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else None
+    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()

@@ -14,6 +14,8 @@ from typing import Any
 from mlint.analysis.outline import Function, Import, Outline, bound_imports
 from mlint.analysis.project import query
 
+DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
+
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _MAX_TOLD_APART = 50  # Keeps a very long function linear.
@@ -30,7 +32,7 @@ class Sketch:
         self.unpacked: set[str] = set()
         self.bare_calls: list[ast.Call] = []
         self.compound: list[Any] = []
-        # Every statement of every file comes here, hence one pass and exact types.
+        # One pass and exact types, as a fifth of all code comes here.
         pending: list[Any] = list(body)
         for node in pending:
             kind = type(node)
@@ -218,12 +220,3 @@ def arguments_of(call: ast.Call) -> list[ast.expr]:
 
 def last_word(node: ast.AST) -> str:
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
-
-
-def path_of(node: ast.AST) -> tuple[str, ...]:
-    """`a.b.c` as its parts; nothing for any other expression."""
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()

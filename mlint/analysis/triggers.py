@@ -16,11 +16,11 @@ from mlint.analysis import symbols
 from mlint.analysis.cycles import possible_cycles
 from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.analysis.imports import project_names, top_level_module
-from mlint.analysis.outline import Class, Function, Import, Outline, Symbol, aliases_in
+from mlint.analysis.outline import Class, Function, Import, Outline, Symbol, aliases_in, path_of
 from mlint.analysis.project import query
 from mlint.analysis.skeleton import without_comment_lines
-from mlint.analysis.sketch import Sketch, last_word, path_of, sketch_of
-from mlint.analysis.words import calls_in, words_in, words_of
+from mlint.analysis.sketch import Sketch, last_word, sketch_of
+from mlint.analysis.words import calls_in, is_capitalized, words_in, words_of
 
 _IMPORT = re.compile(r"[\n:;][ \t]*(?:from|import) +(\.|\w+)")
 _END_OF_HEADER = re.compile(r":[ \t]*(?:#.*)?(?=\n)")
@@ -175,7 +175,7 @@ def _meanings(code: Candidate, node: ast.expr) -> tuple[Symbol, ...]:
             made = last_word(option.func)
             if made in ("super", "type") and code.owner:
                 found += symbols.ancestry(code.owner)
-            elif made.lstrip("_")[:1].isupper():
+            elif is_capitalized(made):
                 found += [each for each in _meanings(code, option.func) if isinstance(each, Class)]
     return tuple(dict.fromkeys(found))[:32]
 

@@ -65,7 +65,7 @@ def view_call(call: cst.Call, form: Form) -> Operand | None:
             sharing = Sharing.OFTEN if option and constant(option) in (False, None) else None
     elif name in ("to", "type"):
         sharing = _move(call.args)
-    elif _is_in_place(name or function):
+    elif is_in_place(name or function):
         sharing = None if name in facts.LEAVES_MEMORY else Sharing.ALWAYS
     else:
         sharing = facts.TENSOR_FUNCTIONS.get(function) or facts.TENSOR_METHODS.get(name)
@@ -79,12 +79,12 @@ def written_by(call: cst.Call) -> list[tuple[cst.BaseExpression, Form]]:
     holder, name = (None, "") if function else (receiver(call), method_name(call))
     if out := argument(call, None, "out"):
         return [(out, TENSOR), (out, ARRAY)]
-    if holder and _is_in_place(name) and name not in facts.KEEPS_VALUES | facts.LEAVES_MEMORY:
+    if holder and is_in_place(name) and name not in facts.KEEPS_VALUES | facts.LEAVES_MEMORY:
         return [(holder, TENSOR)]
     if holder and name in facts.ARRAY_WRITING_METHODS:
         return [(holder, ARRAY)]
     if first and function.startswith(("torch.", "torchvision.")):
-        is_writer = _is_in_place(function) or _is_true(call, "inplace")
+        is_writer = is_in_place(function) or _is_true(call, "inplace")
         return [(first, TENSOR)] if is_writer else []
     is_uncopied = function == "numpy.nan_to_num" and constant(argument(call, 1, "copy")) is False
     return (
@@ -167,7 +167,7 @@ def _device(origin: Origin) -> str:
     return string(origin) or "" if isinstance(origin, cst.BaseExpression) else ""
 
 
-def _is_in_place(name: str) -> bool:
+def is_in_place(name: str) -> bool:
     return name.endswith("_") and not name.endswith("__")
 
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from mlint.analysis.classes import project_classes
 from mlint.analysis.facts import sharing as facts
 from mlint.analysis.facts.names import last_words
+from mlint.analysis.memory.operations import is_in_place
 from mlint.analysis.memory.reach import (
     BRIDGES,
     CONVERTERS,
@@ -21,7 +22,6 @@ from mlint.analysis.memory.reach import (
 )
 from mlint.analysis.memory.slices import (
     crossings_of,
-    is_in_place,
     is_view,
     kept_attributes,
     may_be_borrowed,

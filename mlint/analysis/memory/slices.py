@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from mlint.analysis.classes import is_dataset, project_classes
 from mlint.analysis.facts import sharing as facts
 from mlint.analysis.facts.names import last_words, table
+from mlint.analysis.memory.operations import is_in_place
 from mlint.analysis.memory.reach import (
     BRIDGES,
     CONVERTERS,
@@ -16,11 +17,11 @@ from mlint.analysis.memory.reach import (
     may_hand_on_crossing,
     may_reach_crossing,
 )
-from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, per_file
+from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, path_of, per_file
 from mlint.analysis.project import query
-from mlint.analysis.sketch import arguments_of, by_variable, last_word, parts_of, path_of
+from mlint.analysis.sketch import DISPLAYS, arguments_of, by_variable, last_word, parts_of
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.words import words_in
+from mlint.analysis.words import is_capitalized, words_in
 
 _ARRAY_WORDS = table("np numpy ndarray NDArray astype to_numpy toarray values vector_to_parameters")
 _VIEW_ATTRIBUTES = facts.TENSOR_ATTRIBUTES | facts.ARRAY_ATTRIBUTES
@@ -30,7 +31,6 @@ _PASSING = facts.CONTAINER_CALLS | last_words(
 _IN_BOTH_LIBRARIES = _PASSING & (BRIDGES | CONVERTERS)
 _COPY_BY_DEFAULT = last_words(facts.COPY_BY_DEFAULT)
 _MAPPING = last_words(facts.MAPPED_FILES) | {"load"}
-_DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
 _NO_ARRAYS = (ast.List, ast.Tuple, ast.ListComp, ast.Constant)
 
 
@@ -66,7 +66,7 @@ def sources(
             yield node
         elif isinstance(node, ast.Subscript):
             pending.append((node.value, True))
-        elif is_opened or not isinstance(node, _DISPLAYS):
+        elif is_opened or not isinstance(node, DISPLAYS):
             same = parts_of(node)
         pending += [(each, is_opened) for each in same]
 
@@ -142,10 +142,6 @@ def is_view(code: Candidate, call: ast.Call) -> bool:
     )
 
 
-def is_in_place(name: str) -> bool:
-    return name.endswith("_") and not name.endswith("__")
-
-
 def operands(call: ast.Call) -> list[ast.expr]:
     """What a method is called on, and the first argument in case it is a function."""
     holder = [call.func.value] if isinstance(call.func, ast.Attribute) else []
@@ -162,12 +158,11 @@ def _is_crossing(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
 
 
 def _may_be_helper(code: Candidate, call: ast.Call) -> bool:
-    """Reads no file."""
     function = call.func
     if isinstance(function, ast.Attribute) and isinstance(function.value, ast.Call):
         return not function.attr[0].isupper() and last_word(function.value.func)[:1] != ""
     path = path_of(function)
-    if not path or path[-1].lstrip("_")[:1].isupper() or code.outside_name(function):
+    if not path or is_capitalized(path[-1]) or code.outside_name(function):
         return False
     first = path[0]
     if first == code.receiver:

@@ -11,12 +11,11 @@ from mlint.analysis.facts import layers, torch_api
 from mlint.analysis.facts.names import canonical
 from mlint.analysis.outline import Class, Function, Outline, Symbol, aliases_in
 from mlint.analysis.project import query
-from mlint.analysis.sketch import arguments_of, last_word
+from mlint.analysis.sketch import DISPLAYS, arguments_of, last_word
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import is_capitalized, words_of
 
 _PLAIN = ("list", "tuple", "dict", "OrderedDict", "defaultdict", "deque")
-_DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
 _BESIDE_STAR = re.compile(r"\*(?:(?<=[])]\*)|(?<=[])]\s\*)|(?<=\s\s\*)\s|\s*[\[(])(?!\*)")
 # A list or a tuple with a call in it, beside a `*`.
 _REPEATED = re.compile(
@@ -29,7 +28,7 @@ _MAX_OPERANDS = 1000
 
 
 def may_be_in_module(where: Candidate) -> bool:
-    """This can read other files, so ask it last."""
+    """This can read other files, so ask it after the tests of the text."""
     return where.has_local_class or is_module(where.owner)
 
 
@@ -65,7 +64,7 @@ def _is_container(value: ast.expr, where: Candidate) -> bool:
             options += where.sketch.options(each.left) + where.sketch.options(each.right)
     for each in options:
         name = where.word(each.func) if isinstance(each, ast.Call) else ""
-        if isinstance(each, _DISPLAYS) or name in _PLAIN:
+        if isinstance(each, DISPLAYS) or name in _PLAIN:
             return True
         if not isinstance(each, ast.Call) or name[:1].isupper():
             continue
@@ -189,8 +188,7 @@ def may_build_in_forward(where: Candidate) -> bool:
     if not named or not (has_own_names or any(_names_layer(where.outline, p) for p in named)):
         return False
     builds_layer = any(
-        any(name.lstrip("_")[:1].isupper() for name in where.callees(call))
-        and _constructs_layer(where, call)
+        any(map(is_capitalized, where.callees(call))) and _constructs_layer(where, call)
         for call in where.sketch.calls()
     )
     return builds_layer and may_be_in_module(where)

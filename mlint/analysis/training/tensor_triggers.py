@@ -10,8 +10,9 @@ import re
 
 from mlint.analysis.classes import method, project_classes
 from mlint.analysis.facts import torch_api
+from mlint.analysis.outline import path_of
 from mlint.analysis.project import query
-from mlint.analysis.sketch import last_word, nodes_in, parts_of, path_of
+from mlint.analysis.sketch import last_word, nodes_in, parts_of
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import calls_in
 
