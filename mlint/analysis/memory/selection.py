@@ -41,7 +41,7 @@ _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTION
 _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
 _WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
-_STORE = re.compile(r"\.(?:\w+\s*(?:=(?!=)|:[^=\n]+=)|append\()")
+_STORE = re.compile(rf"\.(?:\w+\s*(?:=(?!=)|:[^=\n]+=)|(?:{'|'.join(facts.ADDING_METHODS)})\()")
 _WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=out=)|(?<=place=))(?!=)")
 _READ_BACK = BRIDGES | {"numpy"}
 

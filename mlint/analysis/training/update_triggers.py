@@ -41,4 +41,4 @@ def may_misplace_clip(where: Candidate) -> bool:
 
 def may_forget_zero_grad(where: Candidate) -> bool:
     is_training = where.matches(r"backward\s*\(") and where.matches(r"\.step\s*\(")
-    return is_training and where.mentions("for", "while") and "optim" in where.outline.text
+    return is_training and where.mentions("for", "while")

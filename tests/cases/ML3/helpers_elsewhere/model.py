@@ -24,3 +24,11 @@ def through_two_files(self, array):
     from .tools.wrappers import as_floats
 
     return nn.Parameter(as_floats(array))  # expect: ML301
+
+
+class History:
+    def __init__(self):
+        self.frames = []
+
+    def remember(self, frame):
+        self.frames.insert(0, to_tensor(frame))  # expect: ML301
