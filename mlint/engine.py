@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from mlint.analysis.deep_stack import run_on_deep_stack
 from mlint.analysis.outline import Outline
@@ -16,6 +17,8 @@ from mlint.analysis.workspace import Workspace
 from mlint.findings import Finding, Related, Span
 from mlint.listing import loaded
 from mlint.rule import Report, Rule
+
+_Words = frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -56,11 +59,24 @@ def _findings(
     outline: Outline, path: str, rules: Sequence[Rule], exhaustive: bool
 ) -> tuple[Finding, ...]:
     findings: dict[tuple[Span, str, str], Finding] = {}
+    known_words, rules_for = _index(tuple(rules))
     for code in (Candidate(outline, None), *map(candidate, outline.functions)):
-        for finding in _check(code, path, rules, exhaustive):
+        wanted = rules_for(known_words if exhaustive else known_words & code.words)
+        for finding in _check(code, path, wanted, exhaustive):
             reason = finding.problem if finding.code == "ML000" else ""
             findings.setdefault((finding.span, finding.code, reason), finding)
     return tuple(findings[key] for key in sorted(findings))
+
+
+@lru_cache
+def _index(rules: tuple[Rule, ...]) -> tuple[_Words, Callable[[_Words], list[Rule]]]:
+    """All the words that the rules ask for, and what finds the rules for some of them."""
+
+    @lru_cache(maxsize=10_000)
+    def rules_for(words: _Words) -> list[Rule]:
+        return [loaded(rule) for rule in rules if not rule.words or rule.words & words]
+
+    return frozenset().union(*(rule.words for rule in rules)), rules_for
 
 
 def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
@@ -72,11 +88,8 @@ def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
 def _check(
     code: Candidate, path: str, rules: Sequence[Rule], exhaustive: bool
 ) -> Iterator[Finding]:
-    function, words = code.function, code.words
+    function = code.function
     for rule in rules:
-        if rule.words and rule.words.isdisjoint(words) and not exhaustive:
-            continue
-        rule = loaded(rule) if rule.module else rule
         try:
             if rule.trigger and not exhaustive and not rule.trigger(code):
                 continue

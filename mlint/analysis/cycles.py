@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from mlint.analysis.outline import Function, Outline
 from mlint.analysis.project import query
+from mlint.analysis.shapes import without_prose
 from mlint.analysis.skeleton import functions_in
 from mlint.analysis.sketch import last_word, nodes_in, sketch_of
 from mlint.analysis.words import qualifiers, words_in, words_of
@@ -66,10 +67,17 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             named.setdefault(dispatcher, []).append(function)
     names = frozenset(named)
 
+    spoken = {each: found for each in outline.functions if (found := _names_used(each, names))}
+
+    def used_by(name: str) -> list[str]:
+        return [other for each in named[name] for other in spoken.get(each, ())]
+
+    in_cycles = {name for cycle in cycles(set().union(*spoken.values()), used_by) for name in cycle}
+
     def mentioned(function: Function) -> Iterator[Function]:
-        for name in sorted(names.intersection(words_of(function))):
-            text = function.text
-            if text.count(name) > (name == function.name) + text.count(f"super().{name}"):
+        if used := in_cycles.intersection(spoken.get(function, ())):
+            text = without_prose(function.text)
+            for name in sorted(used):
                 yield from _meant(function, qualifiers(text, name), named[name])
         if _calls_its_instance(function):
             yield function
@@ -84,7 +92,7 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
         if _calls_its_instance(function):
             yield function
 
-    # The text rules out most functions. It is fooled by strings and comments, and a sketch is not.
+    # Bare names rule out most functions, and the text most others. Only a sketch knows locals.
     edges = {each: others for each in outline.functions if (others := list(mentioned(each)))}
     inner = cycles(edges, lambda function: filter(edges.__contains__, edges[function]))
     likely = dict.fromkeys(each for cycle in inner for each in cycle)
@@ -95,6 +103,14 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
         if function not in found and function.text.count("def ") > 1 and _has_inner_cycle(function):
             found[function] = (function,)
     return found
+
+
+def _names_used(function: Function, names: frozenset[str]) -> frozenset[str]:
+    """Its own name counts only where it is neither defined nor asked of `super()`."""
+    text, own = function.text, function.name
+    uses = text.count(own) - 1
+    used = names & words_of(function)
+    return used if uses and uses > text.count(f"super().{own}") else used - {own}
 
 
 def dispatcher_of(function: Function) -> str:

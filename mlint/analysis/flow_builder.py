@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 Walk: TypeAlias = Iterator["Walk"]
 
+# By name, as `isinstance` is slow on libcst's abstract classes.
+_HOLD_STATEMENTS = {"SimpleStatementLine", "SimpleStatementSuite", "IndentedBlock", "Module"}
+
 
 @dataclass
 class _Exits:
@@ -108,13 +111,13 @@ class _Builder:
         if node is None:
             return
         self.project.parents[node] = parent
-        if isinstance(parent, cst.SimpleStatementLine | cst.BaseSuite | cst.Module):
+        if type(parent).__name__ in _HOLD_STATEMENTS:
             self.advance()
-        kind = type(node).__name__
-        if special := getattr(self, f"on_{kind}", None):
-            yield from special(node)
+        if special := _SPECIAL.get(type(node).__name__):
+            yield from special(self, node)
         else:
-            yield from self.parts(node)
+            for child in children(node):
+                yield self.visit(child, node)
             self.record(node)
 
     def parts(self, node: cst.CSTNode) -> Walk:
@@ -414,6 +417,9 @@ class _Builder:
         self.class_shadow = outer
         if self.scope.is_function:  # The outline knows the others better: it has their methods.
             self.bind(Binding(node.name.value, "definition", node))
+
+
+_SPECIAL = {name[3:]: walk for name, walk in vars(_Builder).items() if name.startswith("on_")}
 
 
 def _common_dominator(one: Step, other: Step) -> Step:

@@ -50,6 +50,7 @@ def top_level_module(folder: str, name: str) -> Outline | None:
     return None
 
 
+@query()
 def submodule(outline: Outline, name: str) -> Outline | None:
     folder, file = os.path.split(outline.path)
     if file != "__init__.py":

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mlint.analysis import syntax
 from mlint.analysis.skeleton import parse_skeleton, without_comment_lines, without_docstring
-from mlint.findings import Span
 
 if TYPE_CHECKING:
     from mlint.analysis import cst
@@ -28,15 +27,16 @@ _Answer = TypeVar("_Answer")
 _LONG_TABLE = 200  # lines
 _BROKEN = ast.parse("def broken(): pass").body
 _UNKNOWN: Dotted = ("?",)
+_DEFINITIONS = {ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef}
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)  # Never changed, but a frozen one is slow to make.
 class Import:
     parts: Dotted
     level: int = 0  # leading dots
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Function:
     name: str
     outline: Outline
@@ -57,7 +57,7 @@ class Function:
         return self.is_decorated("property", "cached_property")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Class:
     name: str
     outline: Outline
@@ -73,21 +73,21 @@ class Class:
         return [member for member in members if isinstance(member, Function)]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Assignment:
-    """A name bound outside any function. Only a plain `name = value` has a span."""
+    """A name bound outside any function. Only a plain `name = value` has a place."""
 
     outline: Outline
     owner: Class | None
-    span: Span | None = None
+    place: tuple[int, int, int, int] | None = None  # of its value, as CPython counts
     alias: Dotted | None = None  # when the value is just another name
     node: cst.BaseExpression | None = None  # for a class inside a function
 
     @property
     def source(self) -> str:
         """The lines that its value is on."""
-        span = self.span
-        return "\n".join(self.outline.lines[span.line - 1 : span.end_line]) if span else ""
+        place = self.place
+        return "\n".join(self.outline.lines[place[0] - 1 : place[2]]) if place else ""
 
 
 class Outline:
@@ -161,21 +161,19 @@ class Outline:
 
     def _read(self, body: list[ast.stmt], owner: Class | None) -> None:
         for node in _statements(body):
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            if type(node) is ast.FunctionDef or type(node) is ast.AsyncFunctionDef:
                 self._bind(node.name, self._function(node, owner), owner)
-            elif isinstance(node, ast.ClassDef):
-                bases = tuple(path_of(_undecorated(base)) or _UNKNOWN for base in node.bases)
-                cls = Class(node.name, self, owner, bases, text=self._text(node))
+            elif type(node) is ast.ImportFrom or type(node) is ast.Import:
+                self._import(node, owner)
+            elif type(node) is ast.ClassDef:
+                cls = Class(node.name, self, owner, _paths(node.bases), text=self._text(node))
                 self.classes.append(cls)
                 self._bind(node.name, cls, owner)
                 self._read(node.body, cls)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                self._import(node, owner)
-            elif isinstance(node, ast.Expr):
-                if isinstance(node.value, ast.Constant):
-                    self._leave_out(node)
-            else:
+            elif type(node) is not ast.Expr:
                 self._assignment(node, owner)
+            elif type(node.value) is ast.Constant:
+                self._leave_out(node)
 
     def _bind(self, name: str, member: Member, owner: Class | None) -> None:
         (owner.members if owner else self.members).setdefault(name, []).append(member)
@@ -192,10 +190,10 @@ class Outline:
             while "@" not in self.lines[first - 1]:
                 first -= 1
         text = without_comment_lines(without_docstring("\n".join(self.lines[first - 1 : last])))
-        decorators = tuple(path_of(_undecorated(d)) or _UNKNOWN for d in node.decorator_list)
+        decorators = _paths(node.decorator_list) if node.decorator_list else ()
         parameters = node.args.posonlyargs or node.args.args
-        function = Function(node.name, self, owner, decorators, first, last, text)
-        function.receiver = parameters[0].arg if parameters else ""
+        receiver = parameters[0].arg if parameters else ""
+        function = Function(node.name, self, owner, decorators, first, last, text, receiver)
         self.functions.append(function)
         return function
 
@@ -209,17 +207,17 @@ class Outline:
                 self._bind(name, imported, owner)
 
     def _assignment(self, node: ast.stmt, owner: Class | None) -> None:
-        if isinstance(node, ast.AnnAssign) and not node.value:
-            if owner and isinstance(node.target, ast.Name):
+        if type(node) is ast.AnnAssign and not node.value:
+            if owner and type(node.target) is ast.Name:
                 owner.declared.add(node.target.id)
             return
-        value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
+        value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
         if value and _is_long_table(value):
             self._leave_out(node)
             value = None
         for target in _targets(node):
-            if isinstance(target, ast.Name) and value:
-                assignment = Assignment(self, owner, self._span(value), path_of(value) or None)
+            if value and type(target) is ast.Name:
+                assignment = Assignment(self, owner, _place(value), path_of(value) or None)
                 self._bind(target.id, assignment, owner)
                 continue
             for name in ast.walk(target):
@@ -231,21 +229,10 @@ class Outline:
             self._inert.append((node.lineno, node.end_lineno or node.lineno))
 
     def _has_lines_to_itself(self, node: ast.stmt) -> bool:
-        span = self._span(node)
-        before = self.lines[span.line - 1][: span.column - 1]
-        after = self.lines[span.end_line - 1][span.end_column - 1 :]
-        return not before.strip() and after.lstrip()[:1] in ("", "#")
-
-    def _span(self, node: ast.expr | ast.stmt) -> Span:
-        last = node.end_lineno or node.lineno
-        end = self._column(last, node.end_col_offset or 0)
-        return Span(node.lineno, self._column(node.lineno, node.col_offset), last, end)
-
-    def _column(self, line: int, utf8_offset: int) -> int:
-        text = self.lines[line - 1]
-        if text.isascii():
-            return utf8_offset + 1
-        return len(text.encode()[:utf8_offset].decode(errors="ignore")) + 1
+        line, start, end_line, end = _place(node)
+        if start and not self.lines[line - 1][:start].isspace():
+            return False
+        return self.lines[end_line - 1].encode()[end:].lstrip()[:1] in (b"", b"#")
 
     def _find_header(self, body: list[ast.stmt]) -> None:
         for node in body:
@@ -290,9 +277,7 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     while pending:
         node = pending.pop()
         yield node
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            continue
-        if hasattr(node, "body") or isinstance(node, ast.Match):
+        if type(node) not in _DEFINITIONS and (hasattr(node, "body") or type(node) is ast.Match):
             clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
             inner = [statement for clause in clauses for statement in getattr(clause, "body", ())]
             pending += (inner + getattr(node, "orelse", []) + getattr(node, "finalbody", []))[::-1]
@@ -314,7 +299,7 @@ def bound_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Impo
 def _targets(node: ast.stmt) -> list[ast.expr]:
     if isinstance(node, ast.Assign):
         return node.targets
-    if isinstance(node, ast.AnnAssign | ast.AugAssign | ast.For):
+    if isinstance(node, (ast.AnnAssign, ast.AugAssign, ast.For)):
         return [node.target]
     if isinstance(node, ast.With):
         return [item.optional_vars for item in node.items if item.optional_vars]
@@ -327,6 +312,15 @@ def _is_long_table(value: ast.expr) -> bool:
     return not any(isinstance(node, ast.Call) for node in ast.walk(value))
 
 
+def _place(node: ast.expr | ast.stmt) -> tuple[int, int, int, int]:
+    """Its first line and column, and its last. Columns count the bytes of UTF-8."""
+    return node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0
+
+
+def _paths(nodes: list[ast.expr]) -> tuple[Dotted, ...]:
+    return tuple([path_of(_undecorated(node)) or _UNKNOWN for node in nodes])
+
+
 def _undecorated(node: ast.expr) -> ast.expr:
     """`Base[T]` as `Base`, and `decorator(option)` as `decorator`."""
     if isinstance(node, ast.Subscript):
@@ -336,8 +330,10 @@ def _undecorated(node: ast.expr) -> ast.expr:
 
 def path_of(node: ast.AST) -> Dotted:
     """`a.b.c` as its parts; nothing for any other expression."""
+    if type(node) is ast.Name:
+        return (node.id,)
     parts = []
-    while isinstance(node, ast.Attribute):
+    while type(node) is ast.Attribute:
         parts.append(node.attr)
         node = node.value
-    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()
+    return (node.id, *reversed(parts)) if type(node) is ast.Name else ()

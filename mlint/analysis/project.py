@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from mlint.analysis.workspace import Workspace
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_Question = tuple[Any, ...]  # a function and its arguments
+_Question = tuple[Callable[..., Any], tuple[Any, ...]]  # a function and its arguments
 
 _MAX_DEPTH = 40
+_UNASKED = object()
 _current: ContextVar[Project] = ContextVar("project")
 
 
@@ -46,7 +47,7 @@ class Project:
         self.words: dict[Function, set[str]] = {}
         self._workspace = workspace
         self._outlines: dict[str, Outline | None] = {outline.path: outline}
-        self._answers: dict[_Question, Any] = {}
+        self.answers: dict[_Question, Any] = {}
         self._depth = 0
 
     @contextmanager
@@ -56,7 +57,7 @@ class Project:
             yield
         finally:
             _current.reset(token)
-            self._answers.clear()
+            self.answers.clear()
 
     def stamp(self, path: str) -> str:
         self.dependencies[path] = stamp = self._workspace.stamp(path)
@@ -68,8 +69,7 @@ class Project:
         return self._outlines[path]
 
     def answer(self, question: _Question, on_cycle: Any) -> Any:
-        if question in self._answers:
-            return self._answers[question]
+        """For a question that has not been asked before."""
         if self._depth >= _MAX_DEPTH:
             raise _TooDeep(question, on_cycle)
         if self._depth:
@@ -88,22 +88,22 @@ class Project:
         finally:
             for unanswered in pending:
                 self._forget(unanswered.interrupted)
-        return self._answers[question]
+        return self.answers[question]
 
     def _forget(self, questions: list[_Question]) -> None:
         for question in questions:
-            del self._answers[question]
+            del self.answers[question]
 
     def _work_out(self, question: _Question, on_cycle: Any) -> Any:
-        self._answers[question] = on_cycle
+        self.answers[question] = on_cycle
         self._depth += 1
         try:
-            self._answers[question] = answer = question[0](*question[1:])
+            self.answers[question] = answer = question[0](*question[1])
         except _TooDeep as deeper:
             deeper.interrupted.append(question)
             raise
         except BaseException:
-            del self._answers[question]
+            del self.answers[question]
             raise
         finally:
             self._depth -= 1
@@ -125,7 +125,9 @@ def query(on_cycle: object = None) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         @wraps(function)
         def ask(*arguments: Any) -> Any:
-            return _current.get().answer((function, *arguments), on_cycle)
+            project, question = _current.get(), (function, arguments)
+            answer = project.answers.get(question, _UNASKED)
+            return project.answer(question, on_cycle) if answer is _UNASKED else answer
 
         return cast("_Function", ask)
 

@@ -142,14 +142,14 @@ def parse_top_level(outline: Outline) -> Scope | Unanalysable:
 @query()
 def value_of(assignment: Assignment) -> cst.BaseExpression | None:
     """The value of a global or a class attribute, parsed on its own."""
-    span = assignment.span
-    if not span:
+    if not assignment.place:
         return assignment.node
-    lines = assignment.outline.lines[span.line - 1 : span.end_line]
-    lines[-1] = lines[-1][: span.end_column - 1]
-    lines[0] = " " * (span.column - 1) + lines[0][span.column - 1 :]
+    line, start, _, end = assignment.place
+    lines = assignment.source.encode().split(b"\n")
+    lines[-1] = lines[-1][:end]
+    lines[0] = b" " * len(lines[0][:start].decode()) + lines[0][start:]
     try:
-        tree = _parse("\n".join(["(", *lines, ")"]), span.line - 1)
+        tree = _parse(b"\n".join([b"(", *lines, b")"]).decode(), line - 1)
     except Unanalysable:
         return None
     scope = Scope(tree.module, tree, assignment.outline, class_body=assignment.owner)

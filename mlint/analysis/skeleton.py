@@ -16,7 +16,6 @@ from mlint.analysis import syntax
 
 _HEAD = re.compile(r"def (\w+)\((?:\s|#.*)*(\w*)")
 _COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
-_DOCSTRING = re.compile(r':\n[ \t]+r?"""')
 _MARGIN = re.compile(r"([ \t]*)(async )?")
 
 
@@ -54,12 +53,20 @@ def _next_statement(indent: str) -> re.Pattern[str]:
 
 
 def without_comment_lines(text: str) -> str:
-    return _COMMENT_LINE.sub("", f"\n{text}")[1:] if "#" in text else text
+    """Where a long string could hold such a line, they all stay."""
+    if "#" not in text or '"""' in text or "'''" in text:
+        return text
+    return _COMMENT_LINE.sub("", f"\n{text}")[1:]
 
 
 def without_docstring(text: str) -> str:
-    start = _DOCSTRING.search(text)
-    return text[: start.start() + 1] + text[start.end() :].partition('"""')[2] if start else text
+    before, quotes, rest = text.partition('"""')
+    header, _, margin = before.rpartition("\n")
+    if quotes and header.endswith(":") and margin.lstrip() in ("", "r"):
+        docstring, quotes, after = rest.partition('"""')
+        if quotes and not docstring.endswith("\\"):
+            return header + after
+    return text
 
 
 def _skeleton(text: str) -> str:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
+from mlint.analysis.lazy import lazy
 from mlint.analysis.outline import Function, Import, Outline, bound_imports
 from mlint.analysis.project import query
 
@@ -65,14 +65,14 @@ class Sketch:
             inner = each.value if isinstance(each, ast.Starred) else each
             self._assign(inner, parts[place] if is_paired else value)
 
-    @cached_property
+    @lazy
     def nodes(self) -> list[ast.AST]:
         """All its expressions. This costs as much as parsing did, so ask it late."""
         own = (part for node in self.statements for part in ast.iter_child_nodes(node))
         skipped = (ast.stmt, ast.excepthandler, ast.match_case)
         return nodes_in(part for part in own if not isinstance(part, skipped))
 
-    @cached_property
+    @lazy
     def values(self) -> dict[str, list[ast.expr]]:
         """What is assigned to each variable."""
         found: dict[str, list[ast.expr]] = {}
@@ -81,7 +81,7 @@ class Sketch:
                 found.setdefault(target.id, []).append(value)
         return found
 
-    @cached_property
+    @lazy
     def fillings(self) -> dict[str, list[ast.expr]]:
         """What is appended to each variable or attribute, or assigned to its items."""
         pairs = [pair for pair in self.assignments if not isinstance(pair[0], ast.Name)]
@@ -95,7 +95,7 @@ class Sketch:
             found.setdefault(last_word(target), []).append(value)
         return found
 
-    @cached_property
+    @lazy
     def loops(self) -> dict[str, list[ast.expr]]:
         """What each variable of a `for` or a `with` statement comes from."""
         items = (item for node in self.compound for item in getattr(node, "items", ()))
@@ -103,19 +103,19 @@ class Sketch:
         loops = (node for node in self.compound if isinstance(node, ast.For | ast.AsyncFor))
         return by_variable([*pairs, *((loop.target, loop.iter) for loop in loops)])
 
-    @cached_property
+    @lazy
     def parameters(self) -> set[str]:
         """Those of inner functions too."""
         signatures = (node.args for node in self.compound if isinstance(node, _FUNCTIONS))
         parts = (part for each in signatures for part in ast.iter_child_nodes(each))
         return {part.arg for part in parts if isinstance(part, ast.arg)}
 
-    @cached_property
+    @lazy
     def imports(self) -> dict[str, Import]:
         found = (node for node in self.statements if type(node) in (ast.Import, ast.ImportFrom))
         return {name: imported for node in found for name, imported in bound_imports(node)}
 
-    @cached_property
+    @lazy
     def definitions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
         """The functions and classes inside it."""
         return [node for node in self.compound[1:] if isinstance(node, (*_FUNCTIONS, ast.ClassDef))]
@@ -141,7 +141,7 @@ class Sketch:
         last = max([line, *(end or 0 for end in ends)])
         return [value for value in values if first <= value.lineno <= last]
 
-    @cached_property
+    @lazy
     def _sure_assignments(self) -> dict[str, list[tuple[int, int, int]]]:
         """The first and last line of each `name = ...`, and the last line of its block."""
         found: dict[str, list[tuple[int, int, int]]] = {}

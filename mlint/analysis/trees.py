@@ -114,8 +114,8 @@ def children(node: cst.CSTNode) -> list[cst.CSTNode]:
         value = getattr(node, field)
         if type(value) is tuple or type(value) is list:
             found += value
-        elif value is not None and dataclasses.is_dataclass(value):
-            found.append(getattr(node, field))
+        elif hasattr(value, "__dataclass_fields__"):
+            found.append(value)
     return found
 
 

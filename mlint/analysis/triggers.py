@@ -1,8 +1,8 @@
 """What a rule may ask about a definition before anything is parsed with libcst.
 
 Only about one definition in fifty can hold a finding. A trigger may say yes too often, which costs
-time, but must never say no to one that does. It narrows down in stages: words, then the text,
-then the sketch.
+time, but must never say no to one that does. It narrows down in stages: words, the text, the
+shapes of its statements, and last the sketch.
 """
 
 from __future__ import annotations
@@ -11,18 +11,22 @@ import ast
 import os
 import re
 from collections.abc import Iterator
+from keyword import iskeyword
 
 from mlint.analysis import symbols
 from mlint.analysis.cycles import possible_cycles
 from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.analysis.imports import project_names, top_level_module
+from mlint.analysis.lazy import lazy
 from mlint.analysis.outline import Class, Function, Import, Outline, Symbol, aliases_in, path_of
 from mlint.analysis.project import query
+from mlint.analysis.shapes import shapes_in
 from mlint.analysis.skeleton import without_comment_lines
 from mlint.analysis.sketch import Sketch, last_word, sketch_of
 from mlint.analysis.words import calls_in, is_capitalized, words_in, words_of
 
 _IMPORT = re.compile(r"[\n:;][ \t]*(?:from|import) +(\.|\w+)")
+_CLASS = re.compile(r"\n[ \t\f]*class[\s\\]+\w+[\s\\]*[(:\[]")
 _END_OF_HEADER = re.compile(r":[ \t]*(?:#.*)?(?=\n)")
 _RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
 
@@ -45,61 +49,51 @@ class Candidate:
         if function and "import" in self.words and "as" in self.words:
             renamed = {new: old for old, new in _RENAMING_IMPORT.findall(function.text)}
             self._aliases = self._aliases | renamed
-        self._used_aliases = self.words.intersection(self._aliases) if self._aliases else set()
+        self._used_aliases = self._aliases.keys() & self.words
         if self._used_aliases:
             self.words = self.words | {self._aliases[alias] for alias in self._used_aliases}
-        self._text = self._spelled
-        self._body: str | None = None
-        self._called: set[str] | None = None
-        self._sketch: Sketch | None = None
+        self.has_local_class = bool(
+            function and "class" in self.words and _CLASS.search(function.text)
+        )
 
-    @property
+    @lazy
     def text(self) -> str:
         """Its source, with what the file imported under another name given its real one."""
-        if self._used_aliases:
-            pattern = rf"(?<![\w.])({'|'.join(sorted(self._used_aliases))})\b"
-            self._text = re.sub(pattern, lambda match: self._aliases[match[1]], self._text)
-            self._used_aliases = set()
-        return self._text
+        if not self._used_aliases:
+            return self._spelled
+        names = (rf"{alias}(?<![\w.]{alias})\b" for alias in sorted(self._used_aliases))
+        return re.sub("|".join(names), lambda match: self._aliases[match[0]], self._spelled)
 
-    @property
+    @lazy
     def body(self) -> str:
         """As `text`, from the end of the signature."""
-        if self._body is None:
-            text = self.text
-            header = _END_OF_HEADER.search(text) if self.function else None
-            self._body = text[header.end() :] if header else text
-        return self._body
+        header = _END_OF_HEADER.search(self.text) if self.function else None
+        return self.text[header.end() :] if header else self.text
 
-    @property
+    @lazy
+    def shapes(self) -> str:
+        """Those of its statements, as they are spelled."""
+        return shapes_in(self._spelled)
+
+    @lazy
     def called(self) -> set[str]:
         """What it calls, as it is spelled."""
-        if self._called is None:
-            self._called = calls_in(self._spelled)
-        return self._called
+        return calls_in(self._spelled)
 
-    @property
+    @lazy
     def sketch(self) -> Sketch:
-        self._sketch = self._sketch or sketch_of(self.outline, self.function)
-        return self._sketch
+        return sketch_of(self.outline, self.function)
 
-    @property
+    @lazy
     def is_recursive(self) -> bool:
         return self.function in possible_cycles(self.outline)
 
-    @property
-    def has_local_class(self) -> bool:
-        if not self.function or "class" not in self.words:
-            return False
-        return any(isinstance(node, ast.ClassDef) for node in self.sketch.definitions)
-
-    @property
+    @lazy
     def has_own_imports(self) -> bool:
         """Whether it imports from the project by itself."""
-        packages = (
-            _IMPORT.findall(self._spelled) if "import" in self.words and self.function else ()
-        )
-        folder = os.path.dirname(self.outline.path) if packages else ""
+        if not self.function or "import" not in self.words:
+            return False
+        folder, packages = os.path.dirname(self.outline.path), _IMPORT.findall(self._spelled)
         return any(name == "." or top_level_module(folder, name) for name in packages)
 
     def may_be_own(self, name: str) -> bool:
@@ -121,7 +115,24 @@ class Candidate:
 
     def word(self, node: ast.AST) -> str:
         """The `c` of `a.b.c`, or a name with its import's alias undone."""
-        return self._aliases.get(node.id, node.id) if type(node) is ast.Name else last_word(node)
+        return self.real_name(node.id) if type(node) is ast.Name else last_word(node)
+
+    def real_name(self, name: str) -> str:
+        return self._aliases.get(name, name)
+
+    def called_as(self, path: str) -> tuple[Symbol, ...]:
+        """What the project defines for one of `called`, unless that is local. Needs no sketch."""
+        first, _, name = path.partition(".")
+        if self.owner and first in (self.receiver, "") and name.isidentifier():
+            # Spares reading the bases for `self.layer(x)` and `super().__init__()`.
+            is_method = (first or "super" in self.words) and not name.endswith("__")
+            if is_method and f".{name} =" not in self.owner.text:
+                return symbols.class_attribute(self.owner, name, inherited_only=not first)
+        elif first in project_names(self.outline) or (
+            self.outline.star_imports and first not in self.outline.members and first
+        ):
+            return _global_path(self.outline, path)
+        return ()
 
     def callees(self, call: ast.Call) -> list[str]:
         """The last word of what is called, and of what a variable there stands for."""
@@ -160,6 +171,11 @@ class Candidate:
 @query()
 def candidate(function: Function) -> Candidate:
     return Candidate(function.outline, function)
+
+
+@query()
+def _global_path(outline: Outline, path: str) -> tuple[Symbol, ...]:
+    return () if iskeyword(path) else symbols.dotted_symbols(outline, None, tuple(path.split(".")))
 
 
 @query(on_cycle=())

@@ -6,6 +6,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,8 @@ from mlint.check import check, import_rules
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-_FILES_BETWEEN_FULL_COLLECTIONS = 1000
+_FILES_BETWEEN_WEIGHINGS = 100
+_TOLERATED_BLOCKS = 1_500_000  # about 100 MB of small objects
 
 
 def serve(connection: Connection, inherited: list[Connection]) -> None:
@@ -38,16 +40,29 @@ def _answer(connection: Connection) -> None:
     from mlint.analysis.workspace import Workspace
 
     import_rules()
-    current_round, workspace, checked = None, Workspace(), 0
+    current_round, workspace, collections = None, Workspace(), _collections()
     while True:
         round_number, targets = connection.recv()
         if round_number != current_round:
             current_round, workspace = round_number, Workspace()
         for target in targets:
             connection.send(check(target, workspace))
-            checked += 1
-            # Collecting while a tree grows is waste, and collecting late scatters the heap.
-            gc.collect(0 if checked % _FILES_BETWEEN_FULL_COLLECTIONS else 2)
+            next(collections)
+
+
+def _collections() -> Iterator[None]:
+    """Each step collects one file's garbage, and older garbage when the heap has grown.
+
+    Collecting while a tree grows is waste, and collecting late scatters the heap.
+    """
+    limit = _TOLERATED_BLOCKS
+    while True:
+        for _ in range(_FILES_BETWEEN_WEIGHINGS):
+            gc.collect(0)
+            yield
+        if sys.getallocatedblocks() > limit:
+            gc.collect()
+            limit = max(_TOLERATED_BLOCKS, 2 * sys.getallocatedblocks())
 
 
 def _keep_off_stdout() -> None:

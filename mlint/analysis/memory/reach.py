@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from keyword import iskeyword
 
 from mlint.analysis import symbols
 from mlint.analysis.facts import sharing as facts
@@ -15,7 +14,6 @@ from mlint.analysis.facts.names import last_words
 from mlint.analysis.imports import project_names
 from mlint.analysis.outline import (
     Assignment,
-    Class,
     Function,
     Outline,
     Symbol,
@@ -23,6 +21,7 @@ from mlint.analysis.outline import (
     per_file,
 )
 from mlint.analysis.project import project, query
+from mlint.analysis.shapes import without_prose
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import is_capitalized, words_in
 
@@ -42,7 +41,7 @@ _CONVERSIONS = {
 _THIN_WRAPPER = 400  # characters
 
 
-@query(on_cycle=False)
+@query(on_cycle=True)
 def may_reach_crossing(code: Candidate) -> bool:
     """By itself, through the rest of its file, or through another file."""
     if converts_in_file(code) or code.has_own_imports:
@@ -51,9 +50,25 @@ def may_reach_crossing(code: Candidate) -> bool:
 
 
 def converts_in_file(code: Candidate) -> bool:
-    if not code.words.isdisjoint(_converting_words(code.outline)):
-        return True
-    return not code.words.isdisjoint(EVERY_CROSSING) and bool(_conversions_in(code.body))
+    return bool(own_conversions(code)) or not code.words.isdisjoint(_converting_words(code.outline))
+
+
+def own_conversions(code: Candidate) -> list[str]:
+    if code.words.isdisjoint(EVERY_CROSSING):
+        return []
+    words = [word for word in _CONVERSIONS if word in code.words or word == "Tensor"]
+    return _conversions_in(code.body, _conversions_in(code.text, words))
+
+
+def suppliers(code: Candidate) -> Iterator[Function | Assignment]:
+    """The helpers and globals that may give it memory that has crossed."""
+    outline = code.outline
+    if near := code.words & _converting_words(outline):
+        found = (each for name in sorted(near) for each in _defined_as(outline).get(name, ()))
+        yield from (each for each in found if each is not code.function)
+    for symbol in filter(_may_hold_crossing, _used_from_project(code)):
+        assert isinstance(symbol, Function | Assignment)
+        yield symbol
 
 
 def _conversions_in(text: str, words: Iterable[str] = _CONVERSIONS) -> list[str]:
@@ -69,9 +84,21 @@ def may_hand_on_crossing(function: Function) -> bool:
     return function.name in _converting_words(function.outline)
 
 
+@query()
+def made_with(assignment: Assignment) -> Crossings:
+    """The conversions that the value of a global may come from."""
+    source, outline = assignment.source, assignment.outline
+    if "(" not in source and not assignment.alias:
+        return frozenset()
+    words = words_in(without_prose(source))
+    if not words.isdisjoint(_converting_words(outline)):
+        return EVERY_CROSSING
+    return EVERY_CROSSING.intersection(aliases_in(outline).get(word, word) for word in words)
+
+
 def _may_hold_crossing(symbol: Symbol) -> bool:
     if isinstance(symbol, Assignment):
-        return not EVERY_CROSSING.isdisjoint(words_in(symbol.source))
+        return bool(made_with(symbol))
     return isinstance(symbol, Function) and may_hand_on_crossing(symbol)
 
 
@@ -79,20 +106,25 @@ def _used_from_project(code: Candidate) -> Iterator[Symbol]:
     """The functions that it calls, and the imported constants that it reads."""
     outline = code.outline
     for path in code.called:
-        first, _, name = path.partition(".")
-        if code.owner and name.isidentifier() and first in (code.receiver, ""):
-            yield from _methods_named(code, code.owner, name, on_self=bool(first))
-        elif first and not iskeyword(first) and code.may_be_own(first) and not is_capitalized(path):
-            yield from symbols.dotted_symbols(outline, None, tuple(path.split(".")))
-    for name in code.words.intersection(project_names(outline)):
-        yield from symbols.global_symbols(outline, name) if name.isupper() else ()
+        if not is_capitalized(path):
+            yield from (each for each in code.called_as(path) if each is not code.function)
+    for name in code.words & _constants(outline):
+        yield from symbols.global_symbols(outline, name)
 
 
-def _methods_named(code: Candidate, cls: Class, name: str, on_self: bool) -> tuple[Symbol, ...]:
-    """Spares reading the bases for `self.layer(x)` and `super().__init__()`."""
-    if name.endswith("__") or not (on_self or "super" in code.words) or f".{name} =" in cls.text:
-        return ()
-    return symbols.class_attribute(cls, name, inherited_only=not on_self)
+@per_file
+def _constants(outline: Outline) -> frozenset[str]:
+    return frozenset(filter(str.isupper, project_names(outline)))
+
+
+@per_file
+def _defined_as(outline: Outline) -> dict[str, list[Function | Assignment]]:
+    found: dict[str, list[Function | Assignment]] = {}
+    for function in outline.functions:
+        found.setdefault(function.name, []).append(function)
+    for name, members in outline.members.items():
+        found.setdefault(name, []).extend(each for each in members if isinstance(each, Assignment))
+    return found
 
 
 @per_file
@@ -104,7 +136,9 @@ def _converting_words(outline: Outline) -> frozenset[str]:
         return frozenset()
     texts = [(each.name, each.text) for each in outline.functions if "return" in each.text]
     for name, members in outline.members.items():
-        texts += [(name, each.source) for each in members if isinstance(each, Assignment)]
+        texts += [
+            (name, without_prose(each.source)) for each in members if isinstance(each, Assignment)
+        ]
     found = {name for name, text in texts if _conversions_in(text, present)}
     fresh |= found
     while fresh:

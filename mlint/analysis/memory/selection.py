@@ -6,8 +6,10 @@ Many functions convert an array and then only compute with it, and libcst need n
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from mlint.analysis.classes import project_classes
 from mlint.analysis.facts import sharing as facts
@@ -25,6 +27,7 @@ from mlint.analysis.memory.slices import (
     is_view,
     kept_attributes,
     may_be_borrowed,
+    may_get_shared,
     operands,
     sources,
 )
@@ -41,7 +44,7 @@ _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTION
 _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
 _WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
-_STORE = re.compile(rf"\.(?:\w+\s*(?:=(?!=)|:[^=\n]+=)|(?:{'|'.join(facts.ADDING_METHODS)})\()")
+_DATA_STORE = re.compile(r"\.\s*data\s*(?:=(?!=)|[,)\]:].*=)")
 _WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=out=)|(?<=place=))(?!=)")
 _READ_BACK = BRIDGES | {"numpy"}
 
@@ -58,26 +61,34 @@ def may_store_unknown(code: Candidate) -> bool:
 
 def may_write(code: Candidate) -> bool:
     """Whether borrowed memory that has crossed between NumPy and torch may be written in place."""
-    if not _may_hand_over(code) and not (
-        _may_spell_write(code) and (may_reach_crossing(code) or kept_attributes(code.owner))
-    ):
+    is_likely = _may_hand_over(code) or _may_spell_write(code)
+    if not is_likely or not (may_get_shared(code, _READ_BACK) or kept_attributes(code.owner)):
         return False
     written = [*_written(code), *_handed_over(code, _written, _READ_BACK)]
     found = crossings_of(code, written, _READ_BACK, with_contents=False) if written else ()
     return any(may_be_borrowed(code, crossing) for crossing in found)
 
 
+@query()
 def _may_hand_over(code: Candidate) -> bool:
     """Any call can, so this asks for a conversion in the file, or a word of NumPy."""
     return converts_in_file(code) or ("np" in code.words and may_reach_crossing(code))
 
 
 def _may_spell_store(code: Candidate) -> bool:
-    return (
-        not code.words.isdisjoint(_KEEPING_WORDS)
-        or "] =" in code.body
-        or bool(_STORE.search(code.body))
-    )
+    if code.has_local_class or not code.words.isdisjoint(_KEEPING_WORDS):
+        return True
+    if "data" in code.words and _DATA_STORE.search(code.text):
+        return True
+    return bool(code.receiver and (_store_on(code.receiver).search(code.shapes)))
+
+
+@lru_cache
+def _store_on(receiver: str) -> re.Pattern[str]:
+    """In the shape of a statement. Targets in brackets may be on the receiver too."""
+    adding = "|".join(facts.ADDING_METHODS)
+    on_receiver = rf"{receiver} *\.[^=\n]*?(?:(?<![<>!])=(?!=)|\. *(?:{adding}) *\()"
+    return re.compile(rf"{on_receiver}|\n[ \t]*[(\[].*=")
 
 
 def _may_spell_write(code: Candidate) -> bool:
@@ -87,7 +98,7 @@ def _may_spell_write(code: Candidate) -> bool:
 
 @query(on_cycle=False)
 def _may_store(code: Candidate, wanted: Crossings) -> bool:
-    if not _may_hand_over(code) and not (_may_spell_store(code) and may_reach_crossing(code)):
+    if not (_may_hand_over(code) or _may_spell_store(code)) or not may_get_shared(code, wanted):
         return False
     stored = [*_stored(code), *_handed_over(code, _kept, wanted)]
     return bool(stored and crossings_of(code, stored, wanted))
@@ -163,21 +174,41 @@ def _handed_over(
     """What is converted and goes to a helper that may put it to this use."""
     return [
         given
-        for call in _calls_with_shared_memory(code, wanted | _READ_BACK)
-        if code.sketch.definitions or any(_uses_parameter(f, use) for f in _bodies(code, call))
+        for call in _calls_with_shared_memory(code, wanted)
+        if _is_local(code, call) or any(_uses_parameter(f, use) for f in _bodies(code, call))
         for given in arguments_of(call)
     ]
 
 
-@query()
 def _calls_with_shared_memory(code: Candidate, wanted: Crossings) -> list[ast.Call]:
+    calls = _calls_to_others(code) if _may_hand_over(code) else []
+    given = [value for call in calls for value in arguments_of(call)]
+    shared = set(crossings_of(code, given, wanted))
+    return [c for c in calls if shared and not shared.isdisjoint(sources(code, arguments_of(c)))]
+
+
+@query()
+def _calls_to_others(code: Candidate) -> list[ast.Call]:
+    """Less those that plainly run none of the project's code."""
+    calls = (call for call in code.sketch.calls() if call.args or call.keywords)
     return [
         call
-        for call in (code.sketch.calls() if _may_hand_over(code) else ())
+        for call in calls
         if not code.outside_name(call.func)
+        and not _is_builtin(code, call)
         and not is_view(code, call)
-        and crossings_of(code, arguments_of(call), wanted)
     ]
+
+
+def _is_builtin(code: Candidate, call: ast.Call) -> bool:
+    name = call.func.id if isinstance(call.func, ast.Name) else ""
+    is_hidden = name in code.sketch.values or code.may_be_own(name) or _is_local(code, call)
+    return hasattr(builtins, name) and not is_hidden
+
+
+def _is_local(code: Candidate, call: ast.Call) -> bool:
+    inner = code.sketch.definitions
+    return code.has_local_class or any(each.name in code.callees(call) for each in inner)
 
 
 def _bodies(code: Candidate, call: ast.Call) -> Iterator[Function]:

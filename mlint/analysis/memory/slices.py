@@ -14,14 +14,17 @@ from mlint.analysis.memory.reach import (
     CONVERTERS,
     EVERY_CROSSING,
     Crossings,
+    made_with,
     may_hand_on_crossing,
     may_reach_crossing,
+    own_conversions,
+    suppliers,
 )
 from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, path_of, per_file
 from mlint.analysis.project import query
 from mlint.analysis.sketch import DISPLAYS, arguments_of, by_variable, last_word, parts_of
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.words import is_capitalized, words_in
+from mlint.analysis.words import is_capitalized
 
 _ARRAY_WORDS = table("np numpy ndarray NDArray astype to_numpy toarray values vector_to_parameters")
 _VIEW_ATTRIBUTES = facts.TENSOR_ATTRIBUTES | facts.ARRAY_ATTRIBUTES
@@ -81,6 +84,20 @@ def crossings_of(
     return direct + [node for node in found if _comes_shared(code, node, here)]
 
 
+@query(on_cycle=True)
+def may_get_shared(code: Candidate, wanted: Crossings) -> bool:
+    """Whether `crossings_of` can find anything in it. This sketches only its helpers."""
+    if not may_reach_crossing(code):
+        return False
+    here = with_evidence(code, wanted)
+    if not here.isdisjoint(own_conversions(code)) or code.has_own_imports:
+        return True
+    return any(
+        may_return_alias(each, here) if isinstance(each, Function) else here & made_with(each)
+        for each in suppliers(code)
+    )
+
+
 def with_evidence(code: Candidate, wanted: Crossings) -> Crossings:
     """`as_tensor` and its kin count where something speaks of arrays."""
     if not code.function or not code.words.isdisjoint(_array_words(code.outline)):
@@ -104,14 +121,14 @@ def _numpy_names(outline: Outline) -> frozenset[str]:
     return frozenset(name for name, each in imports if each.parts[:1] == ("numpy",)) - {"np"}
 
 
-@query(on_cycle=False)
+@query(on_cycle=True)
 def may_return_alias(function: Function, wanted: Crossings = EVERY_CROSSING) -> bool:
     if function.node:
         return True  # It is parsed already.
     if not may_hand_on_crossing(function):
         return False
     code = candidate(function)
-    return bool(crossings_of(code, code.sketch.returned, wanted))
+    return may_get_shared(code, wanted) and bool(crossings_of(code, code.sketch.returned, wanted))
 
 
 def may_be_borrowed(code: Candidate, crossing: ast.expr) -> bool:
@@ -185,7 +202,7 @@ def _comes_shared(code: Candidate, node: ast.expr, wanted: Crossings) -> bool:
     if name not in code.outline.members or is_class or code.outside_name(node):
         return False
     found = [each for each in code.meanings(node) if isinstance(each, Assignment)]
-    return any(not wanted.isdisjoint(words_in(each.source)) for each in found)
+    return any(wanted & made_with(each) for each in found)
 
 
 @query(on_cycle=frozenset())

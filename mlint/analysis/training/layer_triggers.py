@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from functools import lru_cache
 
 from mlint.analysis import symbols
 from mlint.analysis.classes import is_module, project_classes
@@ -13,16 +14,24 @@ from mlint.analysis.outline import Class, Function, Outline, Symbol, aliases_in
 from mlint.analysis.project import query
 from mlint.analysis.sketch import DISPLAYS, arguments_of, last_word
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.words import is_capitalized, words_of
+from mlint.analysis.words import calls_in, is_capitalized, words_of
 
 _PLAIN = ("list", "tuple", "dict", "OrderedDict", "defaultdict", "deque")
 _BESIDE_STAR = re.compile(r"\*(?:(?<=[])]\*)|(?<=[])]\s\*)|(?<=\s\s\*)\s|\s*[\[(])(?!\*)")
 # A list or a tuple with a call in it, beside a `*`.
 _REPEATED = re.compile(
-    r"\)[^\[\]()]*\]\s*\*(?!\*)|\)\s*,[^\[\]()]*\)\s*\*|\*\s*(?:\[|\([\w.]+\(.*\),)"
+    r"\)[^\[\]()]*\]\s*\*(?!\*)|\)\s*,[^\[\]()]*\)\s*\*|\*\s*(?:\[(?![^\[\]()#]*\])|\([\w.]+\(.*\),)"
 )
-_STORED = r"\.\w+\s*(?::[^=\n]+|(?:, [\w.]+)+ )?=(?!=)\s*([\w.]*)(.*)"
-_MAY_HOLD_MORE = re.compile(r"\),[^)]*$|\), [\w.]+\(|(?:else|or|[+*]) [\[{(]")
+# These are for the shapes of statements.
+_STORED = r" *\. *\w+ *(?:[:,][^=\n]*)?=(?!=)(.*)"
+_RETURNED = r"return\b(.*)"
+_LOCAL = re.compile(r"\n[ \t]*(?!self\.\w+ = .[^=\n]*\n)(?=\S)(.*[^=<>!\n])=(?!=)(.*)")
+_DISPLAY = re.compile(r",|[\[{(](?:(?<![\w\])].)|(?<=else.)|(?<=\bor.))")
+_ARITHMETIC = re.compile(r"(?!.*(?:,|\b(?:else|or)\b)).*(?:[-/%]|\*\*).*")
+_VARIABLE = re.compile(r"[^\w.]([^\W\d]\w*)(?=[^\w.(\[])")
+_FILLED = re.compile(r"\. *(\w+) *(?=\[\][ \[\]]*[=,]|[ \[\]]*(?:\+=|\. *\w+ *\())")
+_compiled = lru_cache(re.compile)
+_PLAINLY_STORED = re.compile(r"\n[ \t]*\w+\.\w+ = [\w.]*Parameter\(\)(?: if .* else None)? *(?=\n)")
 _CLASS_IN_VARIABLE = re.compile(r"= ((?:\w+\.)*[A-Z]\w*)(?: if |\n)")
 _MAX_OPERANDS = 1000
 
@@ -35,8 +44,7 @@ def may_be_in_module(where: Candidate) -> bool:
 def may_hide_layers(where: Candidate) -> bool:
     if not where.owner and not where.has_local_class:
         return False
-    stored = re.findall(where.receiver + _STORED, where.text)
-    if not where.has_local_class and not any(_may_spell_container(where, *s) for s in stored):
+    if not where.has_local_class and not _may_spell_container(where, f"{where.receiver}{_STORED}"):
         return False
     return may_be_in_module(where) and any(
         type(target) is ast.Attribute
@@ -46,15 +54,33 @@ def may_hide_layers(where: Candidate) -> bool:
     )
 
 
-def _may_spell_container(where: Candidate, path: str, rest: str) -> bool:
-    """From the line of a value: the dotted name that it starts with, and the rest."""
-    if (not path and rest.startswith(("[", "{", "(", "\\"))) or _MAY_HOLD_MORE.search(rest):
+def _may_spell_container(where: Candidate, pattern: str) -> bool:
+    """Whether a value that `pattern` finds in the shapes of the statements may be one."""
+    values, seen = _compiled(pattern).findall(where.shapes), set()
+    while values:
+        spelled = "\n".join(["", *(v for v in values if not _ARITHMETIC.fullmatch(v)), ""])
+        if _DISPLAY.search(spelled):
+            return True
+        if any(_may_give_container(where, path) for path in calls_in(spelled)):
+            return True
+        fresh = set(_VARIABLE.findall(spelled)) - seen
+        seen |= fresh
+        assigned = _assignments(where) if fresh else ()
+        values = [value for targets, value in assigned if not fresh.isdisjoint(targets)]
+    return False
+
+
+@query()
+def _assignments(where: Candidate) -> list[tuple[list[str], str]]:
+    return [(_VARIABLE.findall(f" {left} "), right) for left, right in _LOCAL.findall(where.shapes)]
+
+
+def _may_give_container(where: Candidate, path: str) -> bool:
+    name = where.real_name(path.rpartition(".")[2])
+    if name in _PLAIN or (not is_capitalized(name) and where.has_own_imports):
         return True
-    if not rest.startswith("("):
-        return "." not in path and f" {path} = " in where.text.replace("\t", " ")
-    first, last = path.partition(".")[0], path.rpartition(".")[2]
-    is_own = first == where.receiver or where.may_be_own(first)
-    return last in _PLAIN or bool(is_own and not is_capitalized(path))
+    found = () if is_capitalized(name) else where.called_as(path)
+    return any(isinstance(each, Function) and _returns_container(each) for each in found)
 
 
 def _is_container(value: ast.expr, where: Candidate) -> bool:
@@ -78,16 +104,19 @@ def _returns_container(function: Function) -> bool:
     if "return" not in function.text:
         return False
     where = candidate(function)
-    return any(_is_container(value, where) for value in where.sketch.returned)
+    return _may_spell_container(where, _RETURNED) and any(
+        _is_container(value, where) for value in where.sketch.returned
+    )
 
 
 def _is_filled(name: str, where: Candidate) -> bool:
     """Whether some method may put a new layer into `self.name`."""
     owners = project_classes(where.owner) if where.owner else []
     methods = (f for cls in owners if name in cls.text for f in cls.methods if name in f.text)
+    fillers = (each for each in map(candidate, methods) if name in _FILLED.findall(each.shapes))
     return any(
         _may_build_layer(each, value)
-        for each in (where, *map(candidate, methods))
+        for each in (where, *fillers)
         for value in each.sketch.fillings.get(name, ())
     )
 
@@ -142,6 +171,8 @@ def _is_layer(symbol: Symbol) -> bool:
 
 
 def may_lose_parameter(where: Candidate) -> bool:
+    if len(_PLAINLY_STORED.findall(where.shapes)) == where.text.count("Parameter"):
+        return False
     sketch = where.sketch
     for target, value in sketch.assignments:
         options = sketch.options(value) if isinstance(target, ast.Attribute) else ()

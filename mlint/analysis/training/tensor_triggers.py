@@ -14,7 +14,6 @@ from mlint.analysis.outline import path_of
 from mlint.analysis.project import query
 from mlint.analysis.sketch import last_word, nodes_in, parts_of
 from mlint.analysis.triggers import Candidate, candidate
-from mlint.analysis.words import calls_in
 
 _DISCARDABLE = torch_api.TRANSFORMS | torch_api.ACTIVATIONS
 _TELLING = frozenset(
@@ -23,20 +22,16 @@ _TELLING = frozenset(
 _HELD = torch_api.TENSOR_ATTRIBUTES | torch_api.LAYER_PARAMETERS
 _TENSOR_CLASS = re.compile(r"Tensor|Parameter|Buffer|Variable")
 _KEEPING_TYPE = torch_api.TENSOR_METHODS | torch_api.RETURNS_SELF
-# An assignment or a `return` with all its lines, a test, or the line of a call that takes a value.
-_USING_STATEMENT = re.compile(
-    r"""\n([ \t]*)(?=\S)(?:
-        (?:if|elif|for|while|def|with)\b(?:.*:(?=\n))?
-        |(?:return\b|raise\b|[^=(\n#]*=[ ]|[\w.]+\.append\()[^;\n]*(?:\n\1[ \t)\]].*)*)""",
-    re.VERBOSE,
+# The shape of a call that is a statement, up to its last brackets.
+_BARE_CALL = re.compile(
+    r"[\n;:][ \t]*(?=\S)(?!(?:return|raise|assert)\b)([^=\n;:]*)\(\)[ \t]*(?=[\n;])"
 )
-_BUILTINS = {"abs", "bool", "float", "int", "pow", "round", "type"}
 _NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "create_model")
 
 
 def may_discard_result(code: Candidate) -> bool:
-    others = calls_in(_USING_STATEMENT.sub("", code.body)) - _BUILTINS
-    if _DISCARDABLE.isdisjoint(path.rpartition(".")[2] for path in others):
+    names = (path.rpartition(".")[2].strip() for path in _BARE_CALL.findall(code.shapes))
+    if not any(code.real_name(name) in _DISCARDABLE or not name for name in names):
         return False
     return any(_may_be_discarded(call, code) for call in code.sketch.bare_calls)
 
