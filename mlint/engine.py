@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from mlint.analysis.deep_stack import run_on_deep_stack
 from mlint.analysis.outline import Outline
+from mlint.analysis.outlining import checked_outline_of
 from mlint.analysis.project import Project
 from mlint.analysis.scopes import Scope, parse_function, parse_top_level, scope_of, span_of
 from mlint.analysis.syntax import Unanalysable
@@ -40,11 +41,11 @@ def analyse(
 
     def run() -> Analysis:
         try:
-            outline = Outline(os.path.abspath(path), text)
+            outline = checked_outline_of(os.path.abspath(path), text)
             project = Project(outline, workspace, torch_version)
             with project.activated():
                 findings = _findings(outline, path, rules, exhaustive)
-            outline.check_syntax()
+            outline.raise_syntax_error()
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
         except Unanalysable as error:

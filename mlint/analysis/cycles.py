@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 from mlint.analysis.outline import Function, Outline
+from mlint.analysis.outlining.extents import functions_in
 from mlint.analysis.project import query
 from mlint.analysis.shapes import without_prose
-from mlint.analysis.skeleton import functions_in
 from mlint.analysis.sketch import last_word, nodes_in, sketch_of
 from mlint.analysis.words import qualifiers, words_in, words_of
 
@@ -150,8 +150,8 @@ def _has_inner_cycle(function: Function) -> bool:
         return True
     text = function.text.partition("def ")[2]
     inner = list(functions_in(text))
-    inside = words_in(" ".join(text[each.parameters : each.end] for each in inner))
-    if len(inner) == text.count("def ") and inside.isdisjoint(each.name for each in inner):
+    inside = words_in(" ".join(rest for _, rest in inner))
+    if len(inner) == text.count("def ") and inside.isdisjoint(name for name, _ in inner):
         return False
     bodies: dict[str, list[ast.AST]] = {}
     for node in sketch_of(function.outline, function).definitions:

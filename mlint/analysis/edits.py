@@ -5,13 +5,15 @@ Fixes edit the original text, because libcst does not render every file back as 
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable
 from itertools import accumulate
 
-from mlint.analysis import cst
+from mlint.analysis import cst, syntax
 from mlint.analysis.facts.names import canonical
 from mlint.analysis.flow import parent
-from mlint.analysis.outline import Import
+from mlint.analysis.outline import Import, Outline
+from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, scope_of, span_of
 from mlint.analysis.trees import dotted
 from mlint.findings import Edit, Span
@@ -105,7 +107,18 @@ def spelled(qualified: str, at: cst.CSTNode) -> tuple[str, tuple[Edit, ...]] | N
     package = qualified.partition(".")[0]
     if package in visible:
         return None
-    return qualified, (Edit(Span.at(scope.outline.first_code_line), f"import {package}\n"),)
+    return qualified, (Edit(Span.at(_first_code_line(scope.outline)), f"import {package}\n"),)
+
+
+@query()
+def _first_code_line(outline: Outline) -> int:
+    """After the docstring and any `__future__` import."""
+    body = syntax.parse(outline.text).body
+    for node in body:
+        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if not (is_text and node is body[0]) and getattr(node, "module", "") != "__future__":
+            return [*getattr(node, "decorator_list", ()), node][0].lineno
+    return 1
 
 
 def apply(text: str, edits: Iterable[Edit]) -> str:

@@ -108,7 +108,7 @@ def body_of(function: Function) -> Scope | None:
 def scopes_with(outline: Outline, word: str) -> Iterator[Scope]:
     """The scopes of a file that may mention `word`."""
     bodies: list[object] = [body_of(each) for each in outline.functions if word in each.text]
-    if word in _top_level_text(outline):
+    if word in outline.top_level_code:
         bodies.append(parse_top_level(outline))
     for body in bodies:
         if isinstance(body, Scope):
@@ -133,7 +133,9 @@ def parse_function(function: Function) -> Scope | Unanalysable:
 @query()
 def parse_top_level(outline: Outline) -> Scope | Unanalysable:
     try:
-        tree = _parse(_top_level_text(outline), 1)
+        if outline.is_broken(None):
+            return Unanalysable("it has a syntax error")
+        tree = _parse(outline.top_level_text(), 1)
     except Unanalysable as error:
         return error
     return Scope(tree.module, tree, outline)
@@ -142,23 +144,14 @@ def parse_top_level(outline: Outline) -> Scope | Unanalysable:
 @query()
 def value_of(assignment: Assignment) -> cst.BaseExpression | None:
     """The value of a global or a class attribute, parsed on its own."""
-    if not assignment.place:
+    if not assignment.source:
         return assignment.node
-    line, start, _, end = assignment.place
-    lines = assignment.source.encode().split(b"\n")
-    lines[-1] = lines[-1][:end]
-    lines[0] = b" " * len(lines[0][:start].decode()) + lines[0][start:]
     try:
-        tree = _parse(b"\n".join([b"(", *lines, b")"]).decode(), line - 1)
+        tree = _parse(f"(\n{' ' * assignment.column}{assignment.source}\n)", assignment.line - 1)
     except Unanalysable:
         return None
     scope = Scope(tree.module, tree, assignment.outline, class_body=assignment.owner)
     return scope.all(cst.Expr)[0].value
-
-
-@query()
-def _top_level_text(outline: Outline) -> str:
-    return outline.top_level_text()
 
 
 def _parse(text: str, first_line: int) -> Tree:

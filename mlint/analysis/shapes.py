@@ -10,20 +10,39 @@ import re
 from functools import cache
 
 _LEVELS = 12  # of brackets; deeper ones leave their statement on several lines
-_DOUBLE_QUOTED = r'"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-_QUOTED = _DOUBLE_QUOTED + "|" + _DOUBLE_QUOTED.replace('"', "'")
-_PROSE = re.compile(rf"{_QUOTED}|#[^\n]*", re.DOTALL)
+_LONG = r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""'
+_SHORT = r'"(?!"")[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"'
+STRING = "|".join([_LONG, _SHORT, _LONG.replace('"', "'"), _SHORT.replace('"', "'")])
+_PROSE = re.compile(rf"{STRING}|#.*")
+_COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
 
 
 def shapes_in(text: str) -> str:
-    """Each line has a line end on both sides. `if a: b; c` stays on one."""
-    code = _PROSE.sub("", text).replace("\\\n", " ")
-    return "".join(["\n", *_brackets().split(code), "\n"])
+    """Each line has a line end on both sides, and no indent. `if a: b; c` stays on one."""
+    code = "".join(_brackets().split(_PROSE.sub("", text).replace("\\\n", " ")))
+    return "\n".join(["", *filter(None, map(str.strip, code.split("\n"))), ""])
 
 
 def without_prose(text: str) -> str:
     """No comments and no strings, except those that may be an f-string with a call."""
     return _PROSE.sub(lambda found: found[0] if _may_call(found[0]) else "", text)
+
+
+def without_comment_lines(text: str) -> str:
+    """Where a long string could hold such a line, they all stay."""
+    if "#" not in text or '"""' in text or "'''" in text:
+        return text
+    return _COMMENT_LINE.sub("", f"\n{text}")[1:]
+
+
+def without_docstring(text: str) -> str:
+    before, quotes, rest = text.partition('"""')
+    header, _, margin = before.rpartition("\n")
+    if quotes and header.endswith(":") and margin.lstrip() in ("", "r"):
+        docstring, quotes, after = rest.partition('"""')
+        if quotes and not docstring.endswith("\\"):
+            return header + after
+    return text
 
 
 def _may_call(string: str) -> bool:

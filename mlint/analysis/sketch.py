@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mlint.analysis.lazy import lazy
-from mlint.analysis.outline import Function, Import, Outline, bound_imports
+from mlint.analysis.outline import Dotted, Function, Import, Outline
 from mlint.analysis.project import query
 
 DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
@@ -220,3 +220,27 @@ def arguments_of(call: ast.Call) -> list[ast.expr]:
 
 def last_word(node: ast.AST) -> str:
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def path_of(node: ast.AST) -> Dotted:
+    """`a.b.c` as its parts; nothing for any other expression."""
+    if type(node) is ast.Name:
+        return (node.id,)
+    parts = []
+    while type(node) is ast.Attribute:
+        parts.append(node.attr)
+        node = node.value
+    return (node.id, *reversed(parts)) if type(node) is ast.Name else ()
+
+
+def bound_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Import]]:
+    """Each name that the statement binds. That of a star import is `*`."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            parts = tuple(alias.name.split("."))
+            yield alias.asname or parts[0], Import(parts if alias.asname else parts[:1])
+        return
+    module = tuple(node.module.split(".")) if node.module else ()
+    for alias in node.names:
+        parts = module if alias.name == "*" else (*module, alias.name)
+        yield alias.asname or alias.name, Import(parts, node.level)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import ast
+import re
+import sys
 import warnings
+
+import ast_serialize
 
 MAX_NESTING = 2500
 # One of these comes with each level, or with each pair of levels.
 _NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
-# The compiler looks at `__future__` imports as soon as the whole text has parsed, and stops there.
-_REFUSED_AFTER_PARSING = "from __future__ import mlint\n"
-_NO_SUCH_FEATURE = "future feature mlint is not defined"
-_CHECKED_AT_ONCE = 8  # CPython is quicker on pieces that fit the processor's cache.
-_MAX_REMEMBERED = 200_000
-_known_valid: set[int] = set()  # Model code is often copied from file to file.
+# Ruff's parser overflows even the deep stack on a sum of a few times this length.
+_MAX_QUICKLY_CHECKED = 500_000  # characters
+_TAB_IN_MARGIN = re.compile(r"^ *\t", re.MULTILINE)
 
 
 class Unanalysable(Exception):
@@ -40,27 +41,24 @@ def parse(text: str) -> ast.Module:
     return parse_strictly(older)
 
 
-def are_valid(programs: list[str]) -> bool:
-    """For the running Python."""
-    if len(_known_valid) > _MAX_REMEMBERED:
-        _known_valid.clear()
-    fresh = [program for program in programs if hash(program) not in _known_valid]
-    batches = (fresh[n : n + _CHECKED_AT_ONCE] for n in range(0, len(fresh), _CHECKED_AT_ONCE))
-    if not all(_is_valid("".join(batch)) for batch in batches):
+def is_plainly_valid(text: str) -> bool:
+    """By Ruff's parser, at four times the speed of CPython's. When it says no, ask CPython."""
+    is_odd = has_odd_indentation(text) or "\0" in text or "\ufeff" in text
+    if is_odd or len(text) > _MAX_QUICKLY_CHECKED:
         return False
-    _known_valid.update(map(hash, fresh))
-    return True
-
-
-def _is_valid(text: str) -> bool:
-    """This takes half the time of `parse`, as it makes no tree."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(_REFUSED_AFTER_PARSING + text, "", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return _NO_SUCH_FEATURE in str(error)
-    return True
+        # For a stub it hands back less of the tree, of which none is used here.
+        _, errors, *_ = ast_serialize.parse(
+            "a.pyi", text, skip_function_bodies=True, python_version=sys.version_info[:2]
+        )
+    except Exception:
+        return False
+    return not errors
+
+
+def has_odd_indentation(text: str) -> bool:
+    """Only CPython knows how tabs and form feeds may be mixed with spaces."""
+    return "\f" in text or ("\t" in text and bool(_TAB_IN_MARGIN.search(text)))
 
 
 def syntax_error(text: str) -> SyntaxError | None:

@@ -18,11 +18,10 @@ from mlint.analysis.cycles import possible_cycles
 from mlint.analysis.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.analysis.imports import project_names, top_level_module
 from mlint.analysis.lazy import lazy
-from mlint.analysis.outline import Class, Function, Import, Outline, Symbol, aliases_in, path_of
+from mlint.analysis.outline import Class, Function, Import, Outline, Symbol, aliases_in
 from mlint.analysis.project import query
 from mlint.analysis.shapes import shapes_in
-from mlint.analysis.skeleton import without_comment_lines
-from mlint.analysis.sketch import Sketch, last_word, sketch_of
+from mlint.analysis.sketch import Sketch, last_word, path_of, sketch_of
 from mlint.analysis.words import calls_in, is_capitalized, words_in, words_of
 
 _IMPORT = re.compile(r"[\n:;][ \t]*(?:from|import) +(\.|\w+)")
@@ -43,7 +42,7 @@ class Candidate:
         if function:
             self._spelled, self.words = function.text, words_of(function)
         else:
-            self._spelled = without_comment_lines(outline.top_level_text(with_imports=False))
+            self._spelled = outline.top_level_code
             self.words = words_in(self._spelled)
         self._aliases = aliases_in(outline)
         if function and "import" in self.words and "as" in self.words:

@@ -7,6 +7,7 @@ import tokenize
 from functools import lru_cache
 
 from mlint.analysis.outline import Outline
+from mlint.analysis.outlining import outline_of
 from mlint.analysis.syntax import Unanalysable
 from mlint.stamps import stamp
 
@@ -36,6 +37,6 @@ def _read(path: str) -> Outline | None:
 @lru_cache(maxsize=_OUTLINES_KEPT)
 def _outline_of(path: str, text: str) -> Outline:
     """This outlives a workspace, so that the language server parses only what has changed."""
-    outline = Outline(path, text)
+    outline = outline_of(path, text)
     outline.forget_syntax()
     return outline

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from mlint.analysis.outline import Outline
+from mlint.analysis.outlining import outline_of
 from mlint.analysis.syntax import MAX_NESTING
 from tests.rules.support import lint
 
@@ -64,7 +64,7 @@ def test_an_outline_has_the_functions_that_cpython_sees(layout):
             expected.append((node.end_lineno, node.name, [*(a.arg for a in node.args.args), ""][0]))
         else:
             pending += getattr(node, "body", [])
-    found = [(each.last, each.name, each.receiver) for each in Outline("a.py", text).functions]
+    found = [(each.last, each.name, each.receiver) for each in outline_of("a.py", text).functions]
     assert found == sorted(expected)
     assert places(text) == [(text.count("\n"), 5, "ML201")]
 

@@ -44,6 +44,7 @@ _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTION
 _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
 _WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
+_BRACKETED_TARGETS = re.compile(r"\n[(\[].*=")
 _DATA_STORE = re.compile(r"\.\s*data\s*(?:=(?!=)|[,)\]:].*=)")
 _WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=out=)|(?<=place=))(?!=)")
 _READ_BACK = BRIDGES | {"numpy"}
@@ -80,15 +81,17 @@ def _may_spell_store(code: Candidate) -> bool:
         return True
     if "data" in code.words and _DATA_STORE.search(code.text):
         return True
-    return bool(code.receiver and (_store_on(code.receiver).search(code.shapes)))
+    return code.receiver in code.words and bool(
+        _store_on(code.receiver).search(code.shapes) or _BRACKETED_TARGETS.search(code.shapes)
+    )
 
 
 @lru_cache
 def _store_on(receiver: str) -> re.Pattern[str]:
-    """In the shape of a statement. Targets in brackets may be on the receiver too."""
+    """In the shape of a statement."""
     adding = "|".join(facts.ADDING_METHODS)
-    on_receiver = rf"{receiver} *\.[^=\n]*?(?:(?<![<>!])=(?!=)|\. *(?:{adding}) *\()"
-    return re.compile(rf"{on_receiver}|\n[ \t]*[(\[].*=")
+    path = r"[\w.\[\] ]*"
+    return re.compile(rf"{receiver} *\.{path}(?:=(?!=)|[,:].*=|\. *(?:{adding}) *\()")
 
 
 def _may_spell_write(code: Candidate) -> bool:

@@ -20,9 +20,9 @@ from mlint.analysis.memory.reach import (
     own_conversions,
     suppliers,
 )
-from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, path_of, per_file
+from mlint.analysis.outline import Assignment, Class, Function, Import, Outline, per_file
 from mlint.analysis.project import query
-from mlint.analysis.sketch import DISPLAYS, arguments_of, by_variable, last_word, parts_of
+from mlint.analysis.sketch import DISPLAYS, arguments_of, by_variable, last_word, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import is_capitalized
 

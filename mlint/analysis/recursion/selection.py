@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 from mlint.analysis.cycles import dispatcher_of, possible_cycles
 from mlint.analysis.facts.names import last_words
-from mlint.analysis.outline import Function, path_of
+from mlint.analysis.outline import Function
 from mlint.analysis.project import query
 from mlint.analysis.recursion.descent import VIEWS
-from mlint.analysis.sketch import arguments_of, by_variable, last_word, nodes_in, parts_of
+from mlint.analysis.sketch import arguments_of, by_variable, last_word, nodes_in, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
 
 _STORAGE = ("__dict__", "__slots__", "vars", "dir")

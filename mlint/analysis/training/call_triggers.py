@@ -8,8 +8,7 @@ from functools import cache
 
 from mlint.analysis.classes import project_classes
 from mlint.analysis.facts.layers import DROPOUT_FUNCTIONS, SLOTS, Slot, is_misfit
-from mlint.analysis.outline import path_of
-from mlint.analysis.sketch import last_word, nodes_in
+from mlint.analysis.sketch import last_word, nodes_in, path_of
 from mlint.analysis.training.layer_triggers import may_be_in_module
 from mlint.analysis.triggers import Candidate
 

@@ -25,13 +25,13 @@ _REPEATED = re.compile(
 # These are for the shapes of statements.
 _STORED = r" *\. *\w+ *(?:[:,][^=\n]*)?=(?!=)(.*)"
 _RETURNED = r"return\b(.*)"
-_LOCAL = re.compile(r"\n[ \t]*(?!self\.\w+ = .[^=\n]*\n)(?=\S)(.*[^=<>!\n])=(?!=)(.*)")
+_LOCAL = re.compile(r"\n(?!self\.\w+ = [^=\n]*\n)([^=\n]*(?:==[^=\n]*)*)=(.*)")
 _DISPLAY = re.compile(r",|[\[{(](?:(?<![\w\])].)|(?<=else.)|(?<=\bor.))")
 _ARITHMETIC = re.compile(r"(?!.*(?:,|\b(?:else|or)\b)).*(?:[-/%]|\*\*).*")
 _VARIABLE = re.compile(r"[^\w.]([^\W\d]\w*)(?=[^\w.(\[])")
 _FILLED = re.compile(r"\. *(\w+) *(?=\[\][ \[\]]*[=,]|[ \[\]]*(?:\+=|\. *\w+ *\())")
 _compiled = lru_cache(re.compile)
-_PLAINLY_STORED = re.compile(r"\n[ \t]*\w+\.\w+ = [\w.]*Parameter\(\)(?: if .* else None)? *(?=\n)")
+_PLAINLY_STORED = re.compile(r"\n\w+\.\w+ = [\w.]*Parameter\(\)(?: if .* else None)?(?=\n)")
 _CLASS_IN_VARIABLE = re.compile(r"= ((?:\w+\.)*[A-Z]\w*)(?: if |\n)")
 _MAX_OPERANDS = 1000
 

@@ -10,9 +10,8 @@ import re
 
 from mlint.analysis.classes import method, project_classes
 from mlint.analysis.facts import torch_api
-from mlint.analysis.outline import path_of
 from mlint.analysis.project import query
-from mlint.analysis.sketch import last_word, nodes_in, parts_of
+from mlint.analysis.sketch import last_word, nodes_in, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
 
 _DISCARDABLE = torch_api.TRANSFORMS | torch_api.ACTIVATIONS
@@ -23,14 +22,13 @@ _HELD = torch_api.TENSOR_ATTRIBUTES | torch_api.LAYER_PARAMETERS
 _TENSOR_CLASS = re.compile(r"Tensor|Parameter|Buffer|Variable")
 _KEEPING_TYPE = torch_api.TENSOR_METHODS | torch_api.RETURNS_SELF
 # The shape of a call that is a statement, up to its last brackets.
-_BARE_CALL = re.compile(
-    r"[\n;:][ \t]*(?=\S)(?!(?:return|raise|assert)\b)([^=\n;:]*)\(\)[ \t]*(?=[\n;])"
-)
+_BARE_CALL = re.compile(r"\n(?!return\b|raise\b|assert\b)([^=\n]*)\(\)(?=\n)")
 _NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "create_model")
 
 
 def may_discard_result(code: Candidate) -> bool:
-    names = (path.rpartition(".")[2].strip() for path in _BARE_CALL.findall(code.shapes))
+    statements = code.shapes.replace(" ;", ";").replace(";", "\n").replace(": ", "\n")
+    names = (path.rpartition(".")[2].strip() for path in _BARE_CALL.findall(statements))
     if not any(code.real_name(name) in _DISCARDABLE or not name for name in names):
         return False
     return any(_may_be_discarded(call, code) for call in code.sketch.bare_calls)
