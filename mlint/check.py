@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -88,7 +89,8 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
     has_comments = checks.obey_mlint_comments and MLINT_COMMENT.search(source.text)
     wants_unused = has_comments and UNUSED_SUPPRESSION.code in checks.codes
     if findings or wants_unused:
-        layout = Layout(source.text)
+        last_line = math.inf if has_comments else max(each.line for each in findings)
+        layout = Layout(source.text, last_line)
         if has_comments:
             comments = MlintComments(source.path, layout)
             if wants_unused and not _has_gaps(findings):

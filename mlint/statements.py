@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import tokenize
 import warnings
 from bisect import bisect_right
@@ -32,16 +33,22 @@ class Statement:
 
 
 class Layout:
-    """The comments and statements of a text, up to the first thing that cannot be tokenized."""
+    """The comments and statements of a text, up to the first thing that cannot be tokenized.
 
-    def __init__(self, text: str) -> None:
+    Tokenizing is slow, so it can stop after the statement that is on `last_line`.
+    """
+
+    def __init__(self, text: str, last_line: float = math.inf) -> None:
         self._lines = text.split("\n")
         self.tokens: list[TokenInfo] = []
         # The tokenizer of Python 3.12 raises SystemError on a null byte.
         errors = (tokenize.TokenError, SyntaxError, ValueError, SystemError)
         with suppress(*errors), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            self.tokens.extend(tokenize.generate_tokens(io.StringIO(text).readline))
+            for token in tokenize.generate_tokens(io.StringIO(text).readline):
+                self.tokens.append(token)
+                if token.type == tokenize.NEWLINE and token.start[0] >= last_line:
+                    break
         self._statements = list(_statements(self.tokens))
         self._starts = [statement.tokens[0].start for statement in self._statements]
 

@@ -11,6 +11,7 @@ import ast
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from keyword import iskeyword
 
 from mlint.analysis import symbols
@@ -27,7 +28,7 @@ from mlint.analysis.words import calls_in, is_capitalized, words_in, words_of
 _IMPORT = re.compile(r"[\n:;][ \t]*(?:from|import) +(\.|\w+)")
 _CLASS = re.compile(r"\n[ \t\f]*class[\s\\]+\w+[\s\\]*[(:\[]")
 _END_OF_HEADER = re.compile(r":[ \t]*(?:#.*)?(?=\n)")
-_RENAMING_IMPORT = re.compile(r"(\w+)\s+as\s+(\w+)")
+_RENAMING_IMPORT = re.compile(r"\b(\w+)\s+as\s+(\w+)")
 
 
 class Candidate:
@@ -88,6 +89,14 @@ class Candidate:
         return self.function in possible_cycles(self.outline)
 
     @lazy
+    def may_assign_to_self(self) -> bool:
+        search = _assignment_to(self.receiver).search
+        if not self.receiver or not search(self._spelled):
+            return False
+        # Only a shape tells a target from a keyword, but it hides the targets in brackets.
+        return bool(search(self.shapes)) or "\n(" in self.shapes or "\n[" in self.shapes
+
+    @lazy
     def has_own_imports(self) -> bool:
         """Whether it imports from the project by itself."""
         if not self.function or "import" not in self.words:
@@ -125,7 +134,7 @@ class Candidate:
         if self.owner and first in (self.receiver, "") and name.isidentifier():
             # Spares reading the bases for `self.layer(x)` and `super().__init__()`.
             is_method = (first or "super" in self.words) and not name.endswith("__")
-            if is_method and f".{name} =" not in self.owner.text:
+            if is_method and (name in self.owner.members or f".{name} =" not in self.owner.text):
                 return symbols.class_attribute(self.owner, name, inherited_only=not first)
         elif first in project_names(self.outline) or (
             self.outline.star_imports and first not in self.outline.members and first
@@ -170,6 +179,13 @@ class Candidate:
 @query()
 def candidate(function: Function) -> Candidate:
     return Candidate(function.outline, function)
+
+
+@lru_cache
+def _assignment_to(receiver: str) -> re.Pattern[str]:
+    """An attribute of it and then an `=`, perhaps after other targets or an annotation."""
+    between = r",[\s\w.,*]*?(?:[)\]][\s\w.,*]*?)?|[)\]] *|:[^=\n]*(?:\[\n[^=]*)?"
+    return re.compile(rf"{receiver} *\.[\w. ]*(?:{between})?=(?!=)")
 
 
 @query()

@@ -50,14 +50,15 @@ def may_reach_crossing(code: Candidate) -> bool:
 
 
 def converts_in_file(code: Candidate) -> bool:
-    return bool(own_conversions(code)) or not code.words.isdisjoint(_converting_words(code.outline))
+    return not code.words.isdisjoint(_converting_words(code.outline)) or bool(own_conversions(code))
 
 
 def own_conversions(code: Candidate) -> list[str]:
-    if code.words.isdisjoint(EVERY_CROSSING):
+    has_aliases = "import" in code.words or bool(_converting_aliases(code.outline))
+    words = _CONVERSIONS if has_aliases else _conversions_of(code.outline)
+    if not words or code.words.isdisjoint(EVERY_CROSSING):
         return []
-    words = [word for word in _CONVERSIONS if word in code.words or word == "Tensor"]
-    return _conversions_in(code.body, _conversions_in(code.text, words))
+    return _conversions_in(code.body, words)
 
 
 def suppliers(code: Candidate) -> Iterator[Function | Assignment]:
@@ -87,13 +88,15 @@ def may_hand_on_crossing(function: Function) -> bool:
 @query()
 def made_with(assignment: Assignment) -> Crossings:
     """The conversions that the value of a global may come from."""
-    source, outline = assignment.source, assignment.outline
-    if "(" not in source and not assignment.alias:
-        return frozenset()
-    words = words_in(without_prose(source))
-    if not words.isdisjoint(_converting_words(outline)):
+    outline, words = assignment.outline, words_in(_computation(assignment))
+    if words and not words.isdisjoint(_converting_words(outline)):
         return EVERY_CROSSING
     return EVERY_CROSSING.intersection(aliases_in(outline).get(word, word) for word in words)
+
+
+def _computation(assignment: Assignment) -> str:
+    """The code of its value. A plain string has none."""
+    return "" if assignment.source[:1] in "\"'" else without_prose(assignment.source)
 
 
 def _may_hold_crossing(symbol: Symbol) -> bool:
@@ -105,9 +108,15 @@ def _may_hold_crossing(symbol: Symbol) -> bool:
 def _used_from_project(code: Candidate) -> Iterator[Symbol]:
     """The functions that it calls, and the imported constants that it reads."""
     outline = code.outline
-    for path in code.called:
-        if not is_capitalized(path):
-            yield from (each for each in code.called_as(path) if each is not code.function)
+    heads = project_names(outline)
+    own = (code.receiver, "") if "super" in code.words else (code.receiver or None,)
+    paths = [
+        path for path in code.called if (head := path.partition(".")[0]) in heads or head in own
+    ]
+    for path in code.called if outline.star_imports else paths:
+        for symbol in () if is_capitalized(path) else code.called_as(path):
+            if symbol is not code.function:
+                yield symbol
     for name in code.words & _constants(outline):
         yield from symbols.global_symbols(outline, name)
 
@@ -128,17 +137,24 @@ def _defined_as(outline: Outline) -> dict[str, list[Function | Assignment]]:
 
 
 @per_file
+def _conversions_of(outline: Outline) -> list[str]:
+    return _conversions_in(outline.text)
+
+
+@per_file
+def _converting_aliases(outline: Outline) -> frozenset[str]:
+    return frozenset(new for new, old in aliases_in(outline).items() if old in EVERY_CROSSING)
+
+
+@per_file
 def _converting_words(outline: Outline) -> frozenset[str]:
     """The globals that are made by a conversion, and the functions that may return one."""
-    fresh = {new for new, old in aliases_in(outline).items() if old in EVERY_CROSSING}
-    present = _conversions_in(outline.text)
+    fresh, present = set(_converting_aliases(outline)), _conversions_of(outline)
     if not present and not fresh:
         return frozenset()
     texts = [(each.name, each.text) for each in outline.functions if "return" in each.text]
     for name, members in outline.members.items():
-        texts += [
-            (name, without_prose(each.source)) for each in members if isinstance(each, Assignment)
-        ]
+        texts += [(name, _computation(each)) for each in members if isinstance(each, Assignment)]
     found = {name for name, text in texts if _conversions_in(text, present)}
     fresh |= found
     while fresh:

@@ -44,7 +44,6 @@ _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTION
 _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
 _WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
-_BRACKETED_TARGETS = re.compile(r"\n[(\[].*=")
 _DATA_STORE = re.compile(r"\.\s*data\s*(?:=(?!=)|[,)\]:].*=)")
 _WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=out=)|(?<=place=))(?!=)")
 _READ_BACK = BRIDGES | {"numpy"}
@@ -81,17 +80,17 @@ def _may_spell_store(code: Candidate) -> bool:
         return True
     if "data" in code.words and _DATA_STORE.search(code.text):
         return True
-    return code.receiver in code.words and bool(
-        _store_on(code.receiver).search(code.shapes) or _BRACKETED_TARGETS.search(code.shapes)
+    return bool(code.receiver) and (
+        code.may_assign_to_self or _adds_to(code.receiver).search(code.text) is not None
     )
 
 
 @lru_cache
-def _store_on(receiver: str) -> re.Pattern[str]:
-    """In the shape of a statement."""
-    adding = "|".join(facts.ADDING_METHODS)
-    path = r"[\w.\[\] ]*"
-    return re.compile(rf"{receiver} *\.{path}(?:=(?!=)|[,:].*=|\. *(?:{adding}) *\()")
+def _adds_to(receiver: str) -> re.Pattern[str]:
+    """Putting something into a container on the receiver."""
+    adding = rf"\.(?:{'|'.join(facts.ADDING_METHODS)})\b"
+    after_index = rf".*(?:[^=!<>]=(?!=)|{adding}|,\n)|\n"
+    return re.compile(rf"{receiver} *\.[\w.]*\w\b(?:\[(?:{after_index})|\s*{adding})")
 
 
 def _may_spell_write(code: Candidate) -> bool:

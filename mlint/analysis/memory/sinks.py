@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from mlint.analysis import cst
-from mlint.analysis.calls import argument, callee, method_name, passed, receiver
+from mlint.analysis.calls import (
+    argument,
+    callee,
+    method_name,
+    passed,
+    receiver,
+    referenced_function,
+)
 from mlint.analysis.classes import attribute_stores
 from mlint.analysis.constants import constant, string
 from mlint.analysis.facts.sharing import ADDING_METHODS, KEEPERS
@@ -149,8 +156,10 @@ def _is_own_container(node: cst.BaseExpression, is_item: bool = True) -> bool:
 def _helper_sinks(scope: Scope) -> Iterator[Sink]:
     """Calls that hand a shared tensor to a function which makes a Parameter of it."""
     for call in scope.calls:
+        if not referenced_function(call.func):
+            continue
         given = [each.value for each in call.args if bridged(each.value, TENSOR)]
-        body = callee(call) if given and not called(call) else None
+        body = callee(call) if given else None
         for parameter, value in passed(call, body).items() if body else ():
             if value in given and parameter in _kept_parameters(parameter.step.scope):
                 yield Sink(call, value, Place.PARAMETER)

@@ -50,7 +50,7 @@ _OTHER_WORD = re.compile(
     re.I,
 )
 _WEIGHT_LISTS = ("parameters", "named_parameters", "state_dict")
-_NAMES_WEIGHTS = r"\.(weight|bias|\w*parameters|state_dict)\b"
+_NAMES_WEIGHTS = r"\.(?:weight\b|bias\b|\w*parameters\s*\(|state_dict\b)"
 _SAME_TENSORS = ("dict", "list", "tuple", "collections.OrderedDict", "copy.copy")
 
 

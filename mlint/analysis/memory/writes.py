@@ -6,12 +6,11 @@ import re
 from dataclasses import dataclass
 
 from mlint.analysis import cst
-from mlint.analysis.calls import callee, passed
+from mlint.analysis.calls import callee, passed, referenced_function
 from mlint.analysis.evidence import tested_types
 from mlint.analysis.flow import Binding, step_of
 from mlint.analysis.memory.aliases import aliases, bridged
 from mlint.analysis.memory.operations import Form, written_by
-from mlint.analysis.names import called
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope
 
@@ -52,7 +51,7 @@ def helper_writes(scope: Scope) -> list[Write]:
     """Calls that hand shared memory to a function which overwrites it."""
     found = []
     for call in scope.calls:
-        for form in Form if not called(call) else ():
+        for form in Form if referenced_function(call.func) else ():
             given = [each.value for each in call.args if bridged(each.value, form)]
             body = callee(call) if given else None
             for parameter, value in passed(call, body).items() if body else ():

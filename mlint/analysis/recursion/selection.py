@@ -26,6 +26,8 @@ _FEW = 20  # A length that is compared with less than this is no depth.
 
 def may_open_text(code: Candidate) -> bool:
     """Whether an element of a parameter that can be a str may reach a recursive call."""
+    if not code.is_recursive:
+        return False
     calls = _recursive_calls(code)
     # A sketch does not know what a lambda's parameters and a pattern's captures stand for.
     for node in code.sketch.nodes if calls else ():
@@ -39,7 +41,7 @@ def may_open_text(code: Candidate) -> bool:
 
 
 def may_walk_attributes(code: Candidate) -> bool:
-    if not _recursive_calls(code):
+    if not code.is_recursive or not _recursive_calls(code):
         return False
     loops = (value for values in _iterated(code).values() for value in values)
     sources = nodes_in([*loops, *(value for _, value in code.sketch.assignments)])
@@ -49,12 +51,12 @@ def may_walk_attributes(code: Candidate) -> bool:
 
 
 def may_count_depth(code: Candidate) -> bool:
-    return bool(_recursive_calls(code)) and _cycle_has_counter(_leader(code))
+    return code.is_recursive and bool(_recursive_calls(code)) and _cycle_has_counter(_leader(code))
 
 
 def may_stand_still(code: Candidate) -> bool:
     """Whether some recursive call may pass nothing but the function's own parameters."""
-    return any(
+    return code.is_recursive and any(
         all(
             not code.sketch.parameters.isdisjoint(
                 map(last_word, code.sketch.options(_unstarred(given)))
@@ -65,12 +67,8 @@ def may_stand_still(code: Candidate) -> bool:
     )
 
 
-def _recursive_calls(code: Candidate) -> list[ast.Call]:
-    return _calls_into_cycle(code) if code.is_recursive else []
-
-
 @query()
-def _calls_into_cycle(code: Candidate) -> list[ast.Call]:
+def _recursive_calls(code: Candidate) -> list[ast.Call]:
     names = _cycle_names(_leader(code))
     names |= {each.name for each in code.sketch.definitions}
     names |= {code.receiver} if "__call__" in names else set()

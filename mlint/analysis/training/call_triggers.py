@@ -21,6 +21,7 @@ _UNTOLD_DROPOUT = re.compile(
 )
 # On the same line, unless the statement has more lines.
 _WITH_AND = r"with(?:(?<=  with)|(?<=^with)|(?<=\twith)|(?<=async with))[ (](?:(?!.*:$)|.*\band\b)"
+_ONLY_ARGUMENT = r"(?:(?P<only>[a-z]\w*\.\w+)\))?"
 _SLOTS = {name.rpartition(".")[2]: slot for name, slot in SLOTS.items()}
 
 
@@ -45,9 +46,9 @@ def _is_untold(name: str, call: ast.Call) -> bool:
 
 
 def may_misplace_argument(where: Candidate) -> bool:
-    if not any(
-        _has_positional(name).search(where.text) for name in where.words.intersection(_SLOTS)
-    ):
+    names = where.words.intersection(_SLOTS)
+    uses = (use for name in names for use in _has_positional(name).finditer(where.text))
+    if all(_is_foreign_attribute(use["only"], where) for use in uses):
         return False
     calls = ((name, call) for call in where.sketch.calls() for name in where.callees(call))
     return any(name in _SLOTS and _may_misfit(_SLOTS[name], call, where) for name, call in calls)
@@ -62,7 +63,19 @@ def _has_positional(name: str) -> re.Pattern[str]:
         too_few += rf"|(?:{plain},){{0,{position - 1}}}{plain}\)"
     own_layer = rf"(?<!self\.{name})(?<!\w{name})"
     uncalled = r"[ \t]*(?:$|#|if\b|else\b)" if name[0].isupper() else rf"(?<=F\.{name})$"
-    return re.compile(rf"{name}{own_layer}(?:\s*\((?!{too_few})|{uncalled})", re.MULTILINE)
+    return re.compile(
+        rf"{name}{own_layer}(?:\s*\((?!{too_few}){_ONLY_ARGUMENT}|{uncalled})", re.MULTILINE
+    )
+
+
+def _is_foreign_attribute(spelled: str | None, where: Candidate) -> bool:
+    """As in `Dropout(config.rate)`, whose value is never known."""
+    holder, _, name = (spelled or "").partition(".")
+    if holder in ("", where.receiver) or holder in where.outline.members or name == "training":
+        return False
+    return not any(
+        name in cls.members for cls in (project_classes(where.owner) if where.owner else ())
+    )
 
 
 def _may_misfit(slot: Slot, call: ast.Call, where: Candidate) -> bool:

@@ -42,7 +42,7 @@ def may_be_in_module(where: Candidate) -> bool:
 
 
 def may_hide_layers(where: Candidate) -> bool:
-    if not where.owner and not where.has_local_class:
+    if not where.may_assign_to_self and not where.has_local_class:
         return False
     if not where.has_local_class and not _may_spell_container(where, f"{where.receiver}{_STORED}"):
         return False
@@ -198,7 +198,7 @@ def _operands(node: ast.expr) -> list[ast.expr]:
 
 
 def may_repeat_layer(where: Candidate) -> bool:
-    if not _BESIDE_STAR.search(where.body) or not _REPEATED.search(where.body):
+    if not _BESIDE_STAR.search(where.text) or not _REPEATED.search(where.body):
         return False
     return any(
         isinstance(group, ast.List | ast.Tuple)

@@ -13,6 +13,7 @@ from mlint.analysis.facts import torch_api
 from mlint.analysis.project import query
 from mlint.analysis.sketch import last_word, nodes_in, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
+from mlint.analysis.words import calls_in
 
 _DISCARDABLE = torch_api.TRANSFORMS | torch_api.ACTIVATIONS
 _TELLING = frozenset(
@@ -23,11 +24,22 @@ _TENSOR_CLASS = re.compile(r"Tensor|Parameter|Buffer|Variable")
 _KEEPING_TYPE = torch_api.TENSOR_METHODS | torch_api.RETURNS_SELF
 # The shape of a call that is a statement, up to its last brackets.
 _BARE_CALL = re.compile(r"\n(?!return\b|raise\b|assert\b)([^=\n]*)\(\)(?=\n)")
+# An assignment or a `return` with all its lines, a test, or the line of a call that takes a value.
+_USING_STATEMENT = re.compile(
+    r"""\n([ \t]*)(?=\S)(?:
+        (?:if|elif|for|while|def|with)\b(?:.*:(?=\n))?
+        |(?:return\b|raise\b|[^=(\n#:]*=[ ]|[\w.]+\.append\()[^;\n]*(?:\n\1[ \t)\]].*)*)""",
+    re.VERBOSE,
+)
+_END_OF_STATEMENT = re.compile(r" *[:;] *")
 _NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "create_model")
 
 
 def may_discard_result(code: Candidate) -> bool:
-    statements = code.shapes.replace(" ;", ";").replace(";", "\n").replace(": ", "\n")
+    others = calls_in(_USING_STATEMENT.sub("", code.body))
+    if _DISCARDABLE.isdisjoint([path.rpartition(".")[2] for path in others]):
+        return False
+    statements = _END_OF_STATEMENT.sub("\n", code.shapes)
     names = (path.rpartition(".")[2].strip() for path in _BARE_CALL.findall(statements))
     if not any(code.real_name(name) in _DISCARDABLE or not name for name in names):
         return False
