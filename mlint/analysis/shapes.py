@@ -13,19 +13,26 @@ _LEVELS = 12  # of brackets; deeper ones leave their statement on several lines
 _LONG = r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""'
 _SHORT = r'"(?!"")[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"'
 STRING = "|".join([_LONG, _SHORT, _LONG.replace('"', "'"), _SHORT.replace('"', "'")])
-_PROSE = re.compile(rf"{STRING}|#.*")
+PROSE = re.compile(rf"{STRING}|#.*")
+_BARE_CALL = re.compile(r"\n(?!return\b|raise\b|assert\b)([^=\n]*)\(\)(?= *[\n;])")
+_INNER_END = re.compile(r"[:;] *(?!\n)")
 _COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
 
 
 def shapes_in(text: str) -> str:
     """Each line has a line end on both sides, and no indent. `if a: b; c` stays on one."""
-    code = "".join(_brackets().split(_PROSE.sub("", text).replace("\\\n", " ")))
+    code = "".join(_brackets().split(PROSE.sub("", text).replace("\\\n", " ")))
     return "\n".join(["", *filter(None, map(str.strip, code.split("\n"))), ""])
+
+
+def bare_calls(shapes: str) -> list[str]:
+    """What is called by a statement that is nothing but that call, as `a.b` or `a().b`."""
+    return _BARE_CALL.findall(_INNER_END.sub("\n", shapes))
 
 
 def without_prose(text: str) -> str:
     """No comments and no strings, except those that may be an f-string with a call."""
-    return _PROSE.sub(lambda found: found[0] if _may_call(found[0]) else "", text)
+    return PROSE.sub(lambda found: found[0] if _may_call(found[0]) else "", text)
 
 
 def without_comment_lines(text: str) -> str:

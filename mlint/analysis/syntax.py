@@ -47,9 +47,9 @@ def is_plainly_valid(text: str) -> bool:
     if is_odd or len(text) > _MAX_QUICKLY_CHECKED:
         return False
     try:
-        # For a stub it hands back less of the tree, of which none is used here.
+        # Only the errors are wanted, and it hands back no tree of code that is never reached.
         _, errors, *_ = ast_serialize.parse(
-            "a.pyi", text, skip_function_bodies=True, python_version=sys.version_info[:2]
+            "a.py", f"assert NO\n{text}", python_version=sys.version_info[:2], always_false=["NO"]
         )
     except Exception:
         return False

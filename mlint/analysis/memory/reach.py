@@ -21,7 +21,7 @@ from mlint.analysis.outline import (
     per_file,
 )
 from mlint.analysis.project import project, query
-from mlint.analysis.shapes import without_prose
+from mlint.analysis.shapes import bare_calls, without_prose
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import is_capitalized, words_in
 
@@ -106,17 +106,20 @@ def _may_hold_crossing(symbol: Symbol) -> bool:
 
 
 def _used_from_project(code: Candidate) -> Iterator[Symbol]:
-    """The functions that it calls, and the imported constants that it reads."""
-    outline = code.outline
-    heads = project_names(outline)
-    own = (code.receiver, "") if "super" in code.words else (code.receiver or None,)
-    paths = [
-        path for path in code.called if (head := path.partition(".")[0]) in heads or head in own
-    ]
-    for path in code.called if outline.star_imports else paths:
-        for symbol in () if is_capitalized(path) else code.called_as(path):
-            if symbol is not code.function:
-                yield symbol
+    """The functions whose results it uses, and the imported constants that it reads."""
+    outline, paths = code.outline, code.called
+    if not outline.star_imports:
+        heads, own = (
+            project_names(outline),
+            {code.receiver or None, "" if "super" in code.words else None},
+        )
+        paths = {path for path in paths if (head := path.partition(".")[0]) in heads or head in own}
+    bare = bare_calls(code.shapes) if code.may_assign_to_self else []
+    for path in sorted(paths):
+        if not is_capitalized(path) and not (
+            path in bare and bare.count(path) == code.text.count(path)
+        ):
+            yield from (each for each in code.called_as(path) if each is not code.function)
     for name in code.words & _constants(outline):
         yield from symbols.global_symbols(outline, name)
 

@@ -43,9 +43,9 @@ _KEEPING_WORDS = (_KEEPING - _NEEDING_MORE) | {"assign", "_weight"}
 _WRITING = facts.ARRAY_WRITING_METHODS | last_words(facts.ARRAY_WRITING_FUNCTIONS)
 _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
-_WRITING_OPTION = re.compile(r"(?:out|inplace|copy)\s*=")
+_WRITING_OPTION = re.compile(r"\b(?:out|inplace|copy)\s*=")
 _DATA_STORE = re.compile(r"\.\s*data\s*(?:=(?!=)|[,)\]:].*=)")
-_WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=out=)|(?<=place=))(?!=)")
+_WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=\Wout=)|(?<=place=))(?!=)")
 _READ_BACK = BRIDGES | {"numpy"}
 
 

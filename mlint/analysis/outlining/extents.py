@@ -1,10 +1,12 @@
-"""Where a function ends, judged by indentation. A bracket or a string at the margin fools this."""
+"""Where a function ends, judged by indentation. A bracket at the margin fools this."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+
+from mlint.analysis.shapes import PROSE
 
 _HEAD = re.compile(r"\n([ \t]*)(?:async )?def (\w+)\(")
 
@@ -25,6 +27,17 @@ def end_of_function(text: str, parameters: int, indent: int) -> int:
         if text[start:end].lstrip()[:1] not in ("", "#"):
             break
         end = start - 1
+    return end
+
+
+def end_past_strings(text: str, parameters: int, indent: int) -> int:
+    """The same, more slowly, for a function with a string that reaches the margin."""
+    end = end_of_function(text, parameters, indent)
+    for prose in PROSE.finditer(text, parameters):
+        if prose.start() >= end:
+            break
+        if prose.end() > end:
+            end = end_of_function(text, prose.end(), indent)
     return end
 
 

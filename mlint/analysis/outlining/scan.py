@@ -1,7 +1,7 @@
 """Outlines a file with regular expressions, leaping over the insides of its functions.
 
 This takes a seventh as long as a tree does. It knows the statements that libraries are made of,
-and gives up on a file with any other: a loop, a `;`, a bracket at the margin of a function.
+and gives up on a file with any other: a `with`, a `;`, a bracket at the margin of a function.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from mlint.analysis.outline import (
     Import,
     Outline,
 )
-from mlint.analysis.outlining.extents import end_of_function
+from mlint.analysis.outlining.extents import end_of_function, end_past_strings
 from mlint.analysis.shapes import STRING, shapes_in
 from mlint.analysis.syntax import has_odd_indentation
 
@@ -40,6 +40,7 @@ _FROM = re.compile(r"from +(\.*)([\w.]*) +import\b(.*)", re.DOTALL)
 _IMPORTED = re.compile(r"#.*|([\w.*]+)(?:[\s\\]+as[\s\\]+(\w+))?")
 _VARIABLE = re.compile(r"(\w+) *(?::.*)?", re.DOTALL)
 _VARIABLES = re.compile(r"[\w, ]+|\w+ *[-+*/|&]")  # unpacked into, or before `+=` and its kin
+_LOOP = re.compile(r"for ([\w, ]+?) in .*:", re.DOTALL)
 _ITEM = re.compile(r"\s*\w+(?:\.\w+|\[\]|\(\))+ *(?:[-+*/|&]|:.*)?\s*")
 _IN_PARENTHESES = re.compile(r"\((?:[\s(]|#.*\n)*[\w.]+(?:[\s)]|#.*\n)*\)")
 _CLAUSES = {"if", "elif", "else", "try", "except", "finally"}
@@ -100,8 +101,10 @@ class _Scan:
     def function(self, head: re.Match[str], indent: int) -> None:
         self.end = end_of_function(self.text, head.end("function"), indent)
         source = self.text[self.start : self.end]
-        is_in_string = source.count('"""') % 2 or ("'''" in source and source.count("'''") % 2)
-        if is_in_string or source.endswith("\\"):
+        if source.count('"""') % 2 or ("'''" in source and source.count("'''") % 2):
+            self.end = end_past_strings(self.text, head.end("function"), indent)
+            source = self.text[self.start : self.end]
+        if source.endswith("\\"):
             raise _Unusual
         first, last = self.line, self.line + source.count("\n")
         self.line, self.start = last, self.end
@@ -131,6 +134,8 @@ class _Scan:
             self.decorators.append(_path(head[1:]))
         elif word == "class":
             self.open_class(head, start - self.start)
+        elif word == "for" and (loop := _LOOP.fullmatch(head)):
+            self.unpack(loop[1])
         elif iskeyword(word) or head.endswith(":"):
             if word not in _SIMPLE and not (word in _CLAUSES and head.endswith(":")):
                 raise _Unusual
@@ -151,16 +156,18 @@ class _Scan:
             self.outline.add_import(name, imported, self.owner)
 
     def assignment(self, word: str, target: str, start: int, end: int) -> None:
-        outline, owner = self.outline, self.owner
         if iskeyword(word):
             raise _Unusual
         if target == word or _VARIABLE.fullmatch(target):
-            outline.bind(word, self.value(start, end), owner)
+            self.outline.bind(word, self.value(start, end), self.owner)
         elif _VARIABLES.fullmatch(target) and word != "type":
-            for name in re.findall(r"\w+", target):
-                outline.bind(name, Assignment(outline, owner), owner)
+            self.unpack(target)
         elif not _ITEM.fullmatch(shapes_in(target)):
             raise _Unusual
+
+    def unpack(self, targets: str) -> None:
+        for name in re.findall(r"\w+", targets):
+            self.outline.bind(name, Assignment(self.outline, self.owner), self.owner)
 
     def value(self, start: int, end: int) -> Assignment:
         text, source = self.text, self.text[start:end].lstrip()

@@ -11,6 +11,7 @@ import re
 from mlint.analysis.classes import method, project_classes
 from mlint.analysis.facts import torch_api
 from mlint.analysis.project import query
+from mlint.analysis.shapes import bare_calls
 from mlint.analysis.sketch import last_word, nodes_in, parts_of, path_of
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import calls_in
@@ -22,8 +23,6 @@ _TELLING = frozenset(
 _HELD = torch_api.TENSOR_ATTRIBUTES | torch_api.LAYER_PARAMETERS
 _TENSOR_CLASS = re.compile(r"Tensor|Parameter|Buffer|Variable")
 _KEEPING_TYPE = torch_api.TENSOR_METHODS | torch_api.RETURNS_SELF
-# The shape of a call that is a statement, up to its last brackets.
-_BARE_CALL = re.compile(r"\n(?!return\b|raise\b|assert\b)([^=\n]*)\(\)(?=\n)")
 # An assignment or a `return` with all its lines, a test, or the line of a call that takes a value.
 _USING_STATEMENT = re.compile(
     r"""\n([ \t]*)(?=\S)(?:
@@ -31,7 +30,6 @@ _USING_STATEMENT = re.compile(
         |(?:return\b|raise\b|[^=(\n#:]*=[ ]|[\w.]+\.append\()[^;\n]*(?:\n\1[ \t)\]].*)*)""",
     re.VERBOSE,
 )
-_END_OF_STATEMENT = re.compile(r" *[:;] *")
 _NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "create_model")
 
 
@@ -39,8 +37,7 @@ def may_discard_result(code: Candidate) -> bool:
     others = calls_in(_USING_STATEMENT.sub("", code.body))
     if _DISCARDABLE.isdisjoint([path.rpartition(".")[2] for path in others]):
         return False
-    statements = _END_OF_STATEMENT.sub("\n", code.shapes)
-    names = (path.rpartition(".")[2].strip() for path in _BARE_CALL.findall(statements))
+    names = (path.rpartition(".")[2].strip() for path in bare_calls(code.shapes))
     if not any(code.real_name(name) in _DISCARDABLE or not name for name in names):
         return False
     return any(_may_be_discarded(call, code) for call in code.sketch.bare_calls)
