@@ -18,6 +18,7 @@ from mlint.analysis.trees import dotted
 # no single expression (a parameter, a loop variable), or the expression that computes it.
 Origin: TypeAlias = "Symbol | Binding | cst.BaseExpression"
 
+_ASSIGNED = re.compile(r"\s*(:[^=\n]+)?[-+*|]?=(?!=)")
 _MAX_ORIGINS = 32
 
 
@@ -209,8 +210,7 @@ def _class_of(origin: Origin) -> Class | None:
 
 @query()
 def _is_set_on_instances(cls: Class, name: str) -> bool:
-    assignment = re.compile(rf"\.{re.escape(name)}\s*(:[^=\n]+)?[-+*|]?=(?!=)")
-    return bool(assignment.search(cls.text))
+    return any(map(_ASSIGNED.match, cls.text.split(f".{name}")[1:]))
 
 
 @query(on_cycle=())

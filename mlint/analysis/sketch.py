@@ -30,6 +30,7 @@ class Sketch:
         # Each single target with its value. One that is unpacked gets the whole value.
         self.assignments: list[tuple[ast.expr, ast.expr]] = []
         self.unpacked: set[str] = set()
+        self.given_a_part: set[ast.expr] = set()  # the targets that do not get all of their value
         self.bare_calls: list[ast.Call] = []
         self.compound: list[Any] = []
         # One pass and exact types, as a fifth of all code comes here.
@@ -63,6 +64,7 @@ class Sketch:
         is_paired = len(parts) == len(target.elts)
         for place, each in enumerate(target.elts):
             inner = each.value if isinstance(each, ast.Starred) else each
+            self.given_a_part.update(() if is_paired else [inner])
             self._assign(inner, parts[place] if is_paired else value)
 
     @lazy

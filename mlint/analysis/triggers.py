@@ -39,7 +39,8 @@ class Candidate:
         self.function = function
         self.name = function.name if function else ""
         self.owner = function.owner if function else None
-        self.receiver = function.receiver if function and function.owner else ""
+        is_method = function and function.owner and ("staticmethod",) not in function.decorators
+        self.receiver = function.receiver if function and is_method else ""
         if function:
             self._spelled, self.words = function.text, words_of(function)
         else:

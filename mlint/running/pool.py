@@ -19,7 +19,8 @@ from mlint.running.worker import serve
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-# Neighbouring files import the same modules, so a worker gets them together.
+# Neighbouring files import the same modules, so a worker gets them together, and workers start
+# from both ends.
 _LARGEST_BATCH = 64
 # Each worker pays for importing libcst, which a few files do not repay.
 _FILES_PER_WORKER = 4
@@ -133,11 +134,12 @@ class Pool:
         """Put idle workers to work, and return all that are busy."""
         while waiting and len(self._workers) < wanted:
             self._workers.append(_Worker(self._workers))
-        for worker in self._workers:
+        for number, worker in enumerate(self._workers):
             if waiting and not worker.batch:
                 # Batches shrink towards the end, so that the workers finish together.
                 size = max(1, min(_LARGEST_BATCH, len(waiting) // (3 * wanted)))
-                worker.give(self._round, [waiting.popleft() for _ in range(size)])
+                take = waiting.pop if number % 2 else waiting.popleft
+                worker.give(self._round, [take() for _ in range(size)])
         return [worker for worker in self._workers if worker.batch]
 
     def _receive(self, worker: _Worker, waiting: deque[Target]) -> tuple[Target, Outcome]:

@@ -319,10 +319,14 @@ def _may_train(code: Candidate) -> bool:
 def _steps(helper: Function) -> bool:
     if ".backward(" in helper.text or re.search(r"\.step\(\w*\)", helper.text):
         return True
-    return not helper.node and any(
-        ".backward(" in inner.text
-        for inner in candidate(helper).helpers()
-        if inner.outline is helper.outline
+    return (
+        not helper.node
+        and ".backward(" in helper.outline.text
+        and any(
+            ".backward(" in inner.text
+            for inner in candidate(helper).helpers()
+            if inner.outline is helper.outline
+        )
     )
 
 

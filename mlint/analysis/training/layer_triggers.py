@@ -48,6 +48,7 @@ def may_hide_layers(where: Candidate) -> bool:
         return False
     return may_be_in_module(where) and any(
         type(target) is ast.Attribute
+        and target not in where.sketch.given_a_part
         and _is_container(value, where)
         and (_may_build_layer(where, value) or _is_filled(target.attr, where))
         for target, value in where.sketch.assignments

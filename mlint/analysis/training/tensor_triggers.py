@@ -30,7 +30,15 @@ _USING_STATEMENT = re.compile(
         |(?:return\b|raise\b|[^=(\n#:]*=[ ]|[\w.]+\.append\()[^;\n]*(?:\n\1[ \t)\]].*)*)""",
     re.VERBOSE,
 )
-_NEVER_TENSORS = ("set", "dict", "getattr", "from_pretrained", "from_config", "create_model")
+_NEVER_TENSORS = (
+    "set",
+    "dict",
+    "setdefault",
+    "getattr",
+    "from_pretrained",
+    "from_config",
+    "create_model",
+)
 
 
 def may_discard_result(code: Candidate) -> bool:
