@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _LARGEST_BATCH = 64
 # Each worker pays for importing libcst, which a few files do not repay.
 _FILES_PER_WORKER = 4
+_NEARLY_DONE = 12  # files
+_SECONDS_TO_GATHER = 0.04
 
 
 def available_cores() -> int:
@@ -90,6 +92,12 @@ class _Worker:
         self.connection.close()
 
 
+def _let_answers_gather(busy: Sequence[_Worker]) -> None:
+    """Waking for each answer takes a worker's core away. Only Linux has pipes that hold many."""
+    if sys.platform == "linux" and all(len(worker.batch) > _NEARLY_DONE for worker in busy):
+        time.sleep(_SECONDS_TO_GATHER)
+
+
 _started_early: list[_Worker] = []
 
 
@@ -117,8 +125,11 @@ class Pool:
         waiting = deque(targets)
         wanted = min(self._jobs, -(-len(targets) // _FILES_PER_WORKER))
         while busy := self._hand_out(waiting, wanted):
-            timeout = min(worker.deadline for worker in busy) - time.monotonic()
-            ready = wait([worker.connection for worker in busy], max(timeout, 0))
+            connections = [worker.connection for worker in busy]
+            if not (ready := wait(connections, 0)):
+                _let_answers_gather(busy)
+                timeout = min(worker.deadline for worker in busy) - time.monotonic()
+                ready = wait(connections, max(timeout, 0))
             for worker in busy:
                 if worker.connection in ready:
                     yield self._receive(worker, waiting)

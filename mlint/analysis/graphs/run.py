@@ -160,7 +160,10 @@ class Frame:
             frame = frame.outer
 
     def holder(self, name: str) -> Frame | None:
-        return next((frame for frame in self.chain() if name in frame.variables), None)
+        frame: Frame | None = self
+        while frame and name not in frame.variables:
+            frame = frame.outer
+        return frame
 
     def name_of_api(self) -> str:
         """What `F` is called here, or ""."""
