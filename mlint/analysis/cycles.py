@@ -67,7 +67,7 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             named.setdefault(dispatcher, []).append(function)
     names = frozenset(named)
 
-    spoken = {each: found for each in outline.functions if (found := _names_used(each, names))}
+    spoken = {each: used for each in outline.functions if (used := _names_used(each, names))}
 
     def used_by(name: str) -> list[str]:
         return [other for each in named[name] for other in spoken.get(each, ())]

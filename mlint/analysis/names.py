@@ -12,6 +12,7 @@ from mlint.analysis.flow import Binding, ancestors, parent, step_of
 from mlint.analysis.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.analysis.project import project, query
 from mlint.analysis.scopes import Scope, body_of, scope_of, value_of
+from mlint.analysis.shapes import tightened
 from mlint.analysis.trees import dotted
 
 # Where a value comes from: a definition, a qualified name outside the project, a binding that has
@@ -256,7 +257,7 @@ def _local_function(node: cst.FunctionDef, owner: Class | None) -> Function:
     applied = (decorator.decorator for decorator in node.decorators)
     names = (dotted(each.func if isinstance(each, cst.Call) else each) or "?" for each in applied)
     decorators = tuple(tuple(name.split(".")) for name in names)
-    text = scope.tree.module.code_for_node(node)
+    text = tightened(scope.tree.module.code_for_node(node))
     return Function(node.name.value, scope.outline, owner, decorators, text=text, node=node)
 
 
@@ -269,7 +270,7 @@ def _local_class(node: cst.ClassDef) -> Class:
         for base in (argument.value for argument in node.bases)
         for origin in origins(base.value if isinstance(base, cst.Subscript) else base)
     )
-    text = scope.tree.module.code_for_node(node)
+    text = tightened(scope.tree.module.code_for_node(node))
     cls = Class(node.name.value, scope.outline, None, bases, text=text)
     for variable, bindings in scope.flow.bindings.items():
         for binding in bindings if "#" in variable else ():

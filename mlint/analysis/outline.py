@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mlint.analysis import syntax
 from mlint.analysis.lazy import lazy
-from mlint.analysis.shapes import without_comment_lines, without_docstring, without_prose
+from mlint.analysis.shapes import tightened, without_comment_lines, without_docstring, without_prose
 
 if TYPE_CHECKING:
     from mlint.analysis import cst
@@ -48,7 +48,7 @@ class Function:
     first: int = 0
     last: int = 0
     receiver: str = ""  # its first parameter
-    text: str = ""  # without its docstring and its lines of comment
+    text: str = ""  # tightened, and without its docstring and its lines of comment
     node: cst.FunctionDef | None = None  # for a function inside another, which has no lines
 
     def is_decorated(self, *names: str) -> bool:
@@ -108,6 +108,7 @@ class Outline:
         self.inert_lines: list[tuple[int, int]] = []  # of docstrings and long tables
         self.top_level_code = ""  # the statements outside functions, for a look at their words
         self.known: dict[object, Any] = {}  # for `per_file`
+        self._is_loose = False
         self._syntax: dict[Function | None, list[ast.stmt]] = {}
 
     def bind(self, name: str, member: Member, owner: Class | None) -> None:
@@ -124,9 +125,17 @@ class Outline:
         self.bind(cls.name, cls, cls.owner)
 
     def add_function(self, function: Function, source: str) -> None:
-        function.text = without_comment_lines(without_docstring(source))
+        code = without_comment_lines(without_docstring(source))
+        function.text = tightened(code)
+        self._is_loose |= function.text is not code
         self.functions.append(function)
         self.bind(function.name, function, function.owner)
+
+    def finish(self, top_level_code: str) -> Outline:
+        self.top_level_code = tightened(top_level_code)
+        for cls in self.classes if self._is_loose else ():
+            cls.text = tightened(cls.text)
+        return self
 
     @lazy
     def lines(self) -> list[str]:
@@ -202,3 +211,14 @@ def aliases_in(outline: Outline) -> dict[str, str]:
             elif isinstance(member, Assignment) and member.alias:
                 aliases[name] = aliases.get(member.alias[-1], member.alias[-1])
     return {name: real for name, real in aliases.items() if name != real}
+
+
+@per_file
+def definitions_in(outline: Outline) -> dict[str, list[Function | Assignment]]:
+    """The functions, methods and globals of a file, by name."""
+    found: dict[str, list[Function | Assignment]] = {}
+    for function in outline.functions:
+        found.setdefault(function.name, []).append(function)
+    for name, members in outline.members.items():
+        found.setdefault(name, []).extend(each for each in members if isinstance(each, Assignment))
+    return found

@@ -6,6 +6,7 @@ The shape of a statement is one line with no strings, no comments and nothing in
 
 from __future__ import annotations
 
+import keyword
 import re
 from functools import cache
 
@@ -14,20 +15,35 @@ _LONG = r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""'
 _SHORT = r'"(?!"")[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"'
 STRING = "|".join([_LONG, _SHORT, _LONG.replace('"', "'"), _SHORT.replace('"', "'")])
 PROSE = re.compile(rf"{STRING}|#.*")
-_BARE_CALL = re.compile(r"\n(?!return\b|raise\b|assert\b)([^=\n]*)\(\)(?= *[\n;])")
-_INNER_END = re.compile(r"[:;] *(?!\n)")
+_BARE_CALL = re.compile(r"\n(?!return\b|raise\b|assert\b)([^=\n]*)\(\)(?=\n)")
+_END_OF_HEADER = re.compile(r": *(?!\n)")
+_KEYWORD = "|".join(keyword.kwlist)
+_NO_KEYWORD = "".join(rf"(?<!\b{word} .)" for word in keyword.kwlist)
+_SPACED_CALL = re.compile(rf"\((?<=\w \(){_NO_KEYWORD}")
+_SPACED_DOT = re.compile(rf"\.(?<=[\w)\]] \.)(?!\.){_NO_KEYWORD}")
+_CONTINUATION = re.compile(r" *\\\n[ \t]*")
+_SPARE_SPACE = re.compile(
+    rf"(?P<keyword>\b(?:{_KEYWORD}) +)|(?<=[\w)\]]) +(?=[.(\[])|(?<=[.(\[@]) +|(?<=\S) +(?=[)\],:])"
+)
 _COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
 
 
 def shapes_in(text: str) -> str:
-    """Each line has a line end on both sides, and no indent. `if a: b; c` stays on one."""
-    code = "".join(_brackets().split(PROSE.sub("", text).replace("\\\n", " ")))
-    return "\n".join(["", *filter(None, map(str.strip, code.split("\n"))), ""])
+    """Each line has a line end on both sides, and no indent. `if a: b` stays on one."""
+    code = "".join(_brackets().split(PROSE.sub("", text)))
+    return "\n".join(["", *filter(None, map(str.strip, code.replace(";", "\n").split("\n"))), ""])
 
 
 def bare_calls(shapes: str) -> list[str]:
     """What is called by a statement that is nothing but that call, as `a.b` or `a().b`."""
-    return _BARE_CALL.findall(_INNER_END.sub("\n", shapes))
+    return _BARE_CALL.findall(_END_OF_HEADER.sub("\n", shapes))
+
+
+def tightened(text: str) -> str:
+    """`a . b (c)` as `a.b(c)`, and a line that a backslash continues as one line."""
+    if "\\\n" not in text and not _SPACED_CALL.search(text) and not _SPACED_DOT.search(text):
+        return text
+    return _SPARE_SPACE.sub(r"\g<keyword>", _CONTINUATION.sub(" ", text))
 
 
 def without_prose(text: str) -> str:

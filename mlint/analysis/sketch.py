@@ -163,8 +163,8 @@ class Sketch:
                 found += self.values.get(each.id, ())
             elif isinstance(each, ast.IfExp):
                 found += [each.body, each.orelse]
-            elif isinstance(each, ast.BoolOp):
-                found += each.values
+            elif isinstance(each, ast.BoolOp | ast.NamedExpr):
+                found += parts_of(each)
         return found
 
     def calls(self) -> Iterator[ast.Call]:

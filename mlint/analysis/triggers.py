@@ -152,6 +152,11 @@ class Candidate:
             del options[0]  # What a local variable is called says nothing.
         return [self.word(option) for option in options]
 
+    def calls_inner(self, call: ast.Call) -> bool:
+        """Whether `call` may be of a function or a class that this function defines."""
+        inner = self.sketch.definitions if self.function else ()
+        return bool(inner) and not {each.name for each in inner}.isdisjoint(self.callees(call))
+
     def outside_name(self, node: ast.expr) -> str:
         """The usual full name of `a.b.c`, if `a` is imported from a framework. Reads no file."""
         first, *rest = path_of(node) or ("",)
@@ -185,7 +190,7 @@ def candidate(function: Function) -> Candidate:
 @lru_cache
 def _assignment_to(receiver: str) -> re.Pattern[str]:
     """An attribute of it and then an `=`, perhaps after other targets or an annotation."""
-    between = r",[\s\w.,*]*?(?:[)\]][\s\w.,*]*?)?|[)\]] *|:[^=\n]*(?:\[\n[^=]*)?"
+    between = r"\s*[,)\]][\s\w.,*)\]]{0,500}|:[^=\n]*(?:\[\n[^=]{0,500})?"
     return re.compile(rf"{receiver} *\.[\w. ]*(?:{between})?=(?!=)")
 
 

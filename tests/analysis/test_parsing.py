@@ -5,8 +5,10 @@ import ast
 import pytest
 
 from mlint.analysis.outlining import outline_of
-from mlint.analysis.syntax import MAX_NESTING
+from mlint.analysis.syntax import MAX_NESTING, is_plainly_valid, syntax_error
+from tests.properties.programs import damaged
 from tests.rules.support import lint
+from tests.support import ROOT
 
 PATCH = "torch.nn.Module.__getattr__ = hook"
 LAYOUTS = [
@@ -35,6 +37,8 @@ ERRORS = [
     "x = '\\N{no}'",
     "x = 'a",
     "1 = x",
+    "if x:\n\ty\n    z",
+    "x = " + "(" * 5000 + ")" * 5000,
 ]
 NEWER = [
     "type Pair[T] = tuple[T, T]",
@@ -70,12 +74,41 @@ def test_an_outline_has_the_functions_that_cpython_sees(layout):
 
 
 @pytest.mark.parametrize("rest", ["pass", PATCH], ids=["never sketched", "selected"])
-@pytest.mark.parametrize("error", ERRORS)
+@pytest.mark.parametrize("error", ERRORS, ids=lambda error: error[:20])
 def test_an_error_inside_a_function_is_cpythons(error, rest):
     text = "def fine(): pass\n" * 20 + in_function(f"{rest}\n{error}") + PATCH + "\n"
     with pytest.raises(SyntaxError) as caught:
         ast.parse(text)
     assert places(text) == [(caught.value.lineno, caught.value.offset, "E999")]
+
+
+def test_damaged_code_gets_cpythons_verdict():
+    text = (ROOT / "mlint" / "baseline.py").read_text(encoding="utf-8")
+    refused = 0
+    for code in (damaged(text, seed) for seed in range(300)):
+        error = syntax_error(code)
+        refused += bool(error)
+        assert [each.line for each in lint(code) if each.code == "E999"] == (
+            [error.lineno] if error else []
+        )
+    assert refused > 100
+
+
+def test_what_only_cpython_refuses_is_reported_once_a_rule_needs_it():
+    text = in_function(f"{PATCH}\nx = {'(' * 201}{')' * 201}")
+    assert [(line, code) for line, _, code in places(text)] == [(3, "E999")]
+
+
+def test_plain_code_is_checked_without_cpython():
+    """Any trouble with the quick parser only makes mlint slower, so nothing else would show it."""
+    assert is_plainly_valid(in_function("x = [1]"))
+    assert not is_plainly_valid(in_function("x = [1"))
+
+
+@pytest.mark.parametrize("terms", [249_000, 3_000_000])
+def test_no_sum_overflows_the_stack(terms):
+    [refusal] = lint(in_function(f"x = a{'+a' * terms}\n{PATCH}"))
+    assert str(MAX_NESTING) in refusal.message
 
 
 @pytest.mark.parametrize("wrap", [lambda code: f"{code}\n", in_function], ids=["top", "function"])

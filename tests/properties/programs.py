@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 
 ATOMS = [
     "x",
@@ -168,3 +169,12 @@ def mutated(text, seed):
                 [copy] = ast.parse(ast.unparse(other[source])).body
                 group[index] = copy if kind is ast.stmt else copy.value
     return ast.unparse(tree) + "\n"
+
+
+def damaged(text, seed):
+    """With one token lost, doubled or replaced, which mostly makes a syntax error."""
+    chance = random.Random(seed)
+    tokens = re.findall(r"\w+|\s+|.", text)
+    place = chance.randrange(len(tokens))
+    tokens[place] = chance.choice(["", tokens[place] * 2, chance.choice(tokens), *"\t\\'\"#(]:="])
+    return "".join(tokens)

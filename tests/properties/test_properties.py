@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from tests.properties.layouts import LAYOUTS
 from tests.properties.programs import generated, mutated
 from tests.properties.rewrites import REWRITES
 from tests.rules.support import lint
@@ -46,7 +47,7 @@ def test_spelling_never_changes_a_finding(path):
 
     text = path.read_text(encoding="utf-8")
     expected = found(text)
-    results = {rewrite.__name__: found(rewrite(text)) for rewrite in REWRITES}
+    results = {rewrite.__name__: found(rewrite(text)) for rewrite in REWRITES + LAYOUTS}
     differences = {
         name: {"lost": expected - result, "gained": result - expected}
         for name, result in results.items()

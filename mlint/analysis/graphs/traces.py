@@ -18,6 +18,7 @@ from mlint.analysis.names import owner_of
 from mlint.analysis.outline import Class, Outline
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope
+from mlint.analysis.shapes import tightened
 from mlint.analysis.trees import walk
 from mlint.analysis.triggers import candidate
 
@@ -66,7 +67,7 @@ def _is_of_interest(run: Run) -> bool:
 def _may_hold_arrays(scope: Scope, owner: Class | None) -> bool:
     inits = [method(cls, "__init__") for cls in project_classes(owner)] if owner else []
     texts = [candidate(init).text for init in inits if init]
-    return ".data(" in scope.tree.text or any(map(_MAKES_ARRAYS.search, texts))
+    return ".data(" in tightened(scope.tree.text) or any(map(_MAKES_ARRAYS.search, texts))
 
 
 def trace(scope: Scope, options: Options, path: Path, explorer: Explorer | None = None) -> Run:
@@ -123,16 +124,17 @@ def _input(parameter: cst.Param, is_first: bool) -> Value:
 
 @query()
 def _sets_numpy_mode(outline: Outline) -> bool:
-    return "np" in outline.text and bool(_SETS_NUMPY_MODE.search(outline.text))
+    is_spelled = "set_np" in outline.text or "np_array" in outline.text
+    return is_spelled and bool(_SETS_NUMPY_MODE.search(tightened(outline.text)))
 
 
 def _uses_numpy_mode(scope: Scope, owner: Class | None) -> bool:
     classes = project_classes(owner) if owner else []
-    texts = [scope.tree.text, *(cls.text for cls in classes)]
+    texts = [tightened(scope.tree.text), *(cls.text for cls in classes)]
     return any(map(_USES_NUMPY_MODE.search, texts)) or any(map(_is_decorated_for_numpy, classes))
 
 
 def _is_decorated_for_numpy(cls: Class) -> bool:
     text = cls.outline.text
     decorated = rf"@[\w.]*\buse_np(_array)?\b.*\n(\s*@.*\n)*\s*class {re.escape(cls.name)}\b"
-    return "use_np" in text and bool(re.search(decorated, text))
+    return "use_np" in text and bool(re.search(decorated, tightened(text)))

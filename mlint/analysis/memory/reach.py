@@ -6,6 +6,7 @@ Few definitions convert between NumPy and torch, or call a helper that does.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from mlint.analysis import symbols
@@ -18,6 +19,7 @@ from mlint.analysis.outline import (
     Outline,
     Symbol,
     aliases_in,
+    definitions_in,
     per_file,
 )
 from mlint.analysis.project import project, query
@@ -36,7 +38,7 @@ _CONVERSIONS = {
     **{word: re.compile(word) for word in EVERY_CROSSING if word.islower()},
     **{word: re.compile(rf"{word}(?<!np\.{word})") for word in ("asarray", "frombuffer")},
     "numpy": re.compile(r"numpy\s*\("),
-    "Tensor": re.compile(r"Tensor(?:\((?!\s*\[)|(?<=[a-z]Tensor)[ \t]*(?:\n\s*\w|if\b|else\b))"),
+    "Tensor": re.compile(r"Tensor(?: *\((?!\s*\[)|(?<=[a-z]Tensor)[ \t]*(?:\n\s*\w|if\b|else\b))"),
 }
 _THIN_WRAPPER = 400  # characters
 
@@ -65,7 +67,7 @@ def suppliers(code: Candidate) -> Iterator[Function | Assignment]:
     """The helpers and globals that may give it memory that has crossed."""
     outline = code.outline
     if near := code.words & _converting_words(outline):
-        found = (each for name in sorted(near) for each in _defined_as(outline).get(name, ()))
+        found = (each for name in sorted(near) for each in definitions_in(outline).get(name, ()))
         yield from (each for each in found if each is not code.function)
     for symbol in filter(_may_hold_crossing, _used_from_project(code)):
         assert isinstance(symbol, Function | Assignment)
@@ -94,9 +96,11 @@ def made_with(assignment: Assignment) -> Crossings:
     return EVERY_CROSSING.intersection(aliases_in(outline).get(word, word) for word in words)
 
 
-def _computation(assignment: Assignment) -> str:
-    """The code of its value. A plain string has none."""
-    return "" if assignment.source[:1] in "\"'" else without_prose(assignment.source)
+def _computation(definition: Function | Assignment) -> str:
+    """The code that gives it a value. A string has none, nor a function with no `return`."""
+    if isinstance(definition, Function):
+        return definition.text if "return" in definition.text else ""
+    return "" if definition.source[:1] in "\"'" else without_prose(definition.source)
 
 
 def _may_hold_crossing(symbol: Symbol) -> bool:
@@ -109,16 +113,14 @@ def _used_from_project(code: Candidate) -> Iterator[Symbol]:
     """The functions whose results it uses, and the imported constants that it reads."""
     outline, paths = code.outline, code.called
     if not outline.star_imports:
-        heads, own = (
-            project_names(outline),
-            {code.receiver or None, "" if "super" in code.words else None},
-        )
+        heads = project_names(outline)
+        own = (code.receiver, "") if "super" in code.words else (code.receiver,)
         paths = {path for path in paths if (head := path.partition(".")[0]) in heads or head in own}
-    bare = bare_calls(code.shapes) if code.may_assign_to_self else []
+    # Spares reading the bases of nearly every class for a call such as `self.reset()`.
+    bare = Counter(bare_calls(code.shapes)) if code.may_assign_to_self else {}
     for path in sorted(paths):
-        if not is_capitalized(path) and not (
-            path in bare and bare.count(path) == code.text.count(path)
-        ):
+        is_bare = path in bare and bare[path] == code.text.count(path)
+        if not is_bare and not is_capitalized(path):
             yield from (each for each in code.called_as(path) if each is not code.function)
     for name in code.words & _constants(outline):
         yield from symbols.global_symbols(outline, name)
@@ -127,16 +129,6 @@ def _used_from_project(code: Candidate) -> Iterator[Symbol]:
 @per_file
 def _constants(outline: Outline) -> frozenset[str]:
     return frozenset(filter(str.isupper, project_names(outline)))
-
-
-@per_file
-def _defined_as(outline: Outline) -> dict[str, list[Function | Assignment]]:
-    found: dict[str, list[Function | Assignment]] = {}
-    for function in outline.functions:
-        found.setdefault(function.name, []).append(function)
-    for name, members in outline.members.items():
-        found.setdefault(name, []).extend(each for each in members if isinstance(each, Assignment))
-    return found
 
 
 @per_file
@@ -155,9 +147,8 @@ def _converting_words(outline: Outline) -> frozenset[str]:
     fresh, present = set(_converting_aliases(outline)), _conversions_of(outline)
     if not present and not fresh:
         return frozenset()
-    texts = [(each.name, each.text) for each in outline.functions if "return" in each.text]
-    for name, members in outline.members.items():
-        texts += [(name, _computation(each)) for each in members if isinstance(each, Assignment)]
+    named = ((name, each) for name, found in definitions_in(outline).items() for each in found)
+    texts = [(name, _computation(each)) for name, each in named]
     found = {name for name, text in texts if _conversions_in(text, present)}
     fresh |= found
     while fresh:

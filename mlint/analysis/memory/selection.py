@@ -45,7 +45,11 @@ _WRITING_OPTIONS = ("out", "inplace", "copy")
 _IN_PLACE_CALL = re.compile(r"_ ?\((?<!__\()")
 _WRITING_OPTION = re.compile(r"\b(?:out|inplace|copy)\s*=")
 _DATA_STORE = re.compile(r"\.\s*data\s*(?:=(?!=)|[,)\]:].*=)")
-_WRITE = re.compile(r"=(?:(?<=[-+*/@&|^%\]]=)|(?<=[^'\"]\] =)|(?<=\Wout=)|(?<=place=))(?!=)")
+_WRITE = re.compile(
+    r"""=(?!=)(?:(?<=[-+*/@&|^%\]]=)|(?<=<<=|>>=)|(?<=[^'"]\][ ]=)|(?<=\][ ][ ]=)
+    |(?<=\Wout=)|(?<=[(,]out[ ]=)|(?<=,[ ]out[ ]=)|(?<=place=)|(?<=place[ ]=))""",
+    re.VERBOSE,
+)
 _READ_BACK = BRIDGES | {"numpy"}
 
 
@@ -112,7 +116,7 @@ def _stored(code: Candidate) -> list[ast.expr]:
     for call in sketch.bare_calls:
         if isinstance(call.func, ast.Attribute) and call.func.attr in facts.ADDING_METHODS:
             is_refilled = call.func.attr == "append" and _may_refill(code)
-            found += call.args if is_refilled or _is_on_self(call.func, code) else ()
+            found += arguments_of(call) if is_refilled or _is_on_self(call.func, code) else ()
     return found + _kept(code)
 
 
@@ -209,8 +213,7 @@ def _is_builtin(code: Candidate, call: ast.Call) -> bool:
 
 
 def _is_local(code: Candidate, call: ast.Call) -> bool:
-    inner = code.sketch.definitions
-    return code.has_local_class or any(each.name in code.callees(call) for each in inner)
+    return code.has_local_class or code.calls_inner(call)
 
 
 def _bodies(code: Candidate, call: ast.Call) -> Iterator[Function]:

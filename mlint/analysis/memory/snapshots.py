@@ -321,7 +321,7 @@ def _steps(helper: Function) -> bool:
         return True
     return (
         not helper.node
-        and ".backward(" in helper.outline.text
+        and "backward" in helper.outline.text
         and any(
             ".backward(" in inner.text
             for inner in candidate(helper).helpers()

@@ -35,16 +35,17 @@ _START = re.compile(
 )
 _END = re.compile(_LINE_END)
 _PATH = re.compile(r"\s*((?!\d)\w+(?:\.\w+)*)(\(\)|\[\])?\s*")
+_ALIAS = re.compile(r"(?!\d)\w+(?:[\s\\]*\.[\s\\]*\w+)*")
 _CLASS = re.compile(r"class +(\w+) *(?:\((.*)\))? *:(?: *pass| *\.\.\.)?", re.DOTALL)
-_FROM = re.compile(r"from +(\.*)([\w.]*) +import\b(.*)", re.DOTALL)
-_IMPORTED = re.compile(r"#.*|([\w.*]+)(?:[\s\\]+as[\s\\]+(\w+))?")
+_FROM = re.compile(r"from (\.*) ?([\w.]*) import\b(.*)")
+_IMPORTED = re.compile(r" ?([\w.*]+)(?: as (\w+))? ?$")
 _VARIABLE = re.compile(r"(\w+) *(?::.*)?", re.DOTALL)
 _VARIABLES = re.compile(r"[\w, ]+|\w+ *[-+*/|&]")  # unpacked into, or before `+=` and its kin
 _LOOP = re.compile(r"for ([\w, ]+?) in .*:", re.DOTALL)
 _ITEM = re.compile(r"\s*\w+(?:\.\w+|\[\]|\(\))+ *(?:[-+*/|&]|:.*)?\s*")
-_IN_PARENTHESES = re.compile(r"\((?:[\s(]|#.*\n)*[\w.]+(?:[\s)]|#.*\n)*\)")
+_COMMENT = re.compile(r"#.*")
 _CLAUSES = {"if", "elif", "else", "try", "except", "finally"}
-_SIMPLE = {"pass", "raise", "assert", "del"}
+_SIMPLE = {"pass", "break", "continue", "raise", "assert", "del"}
 
 
 class _Unusual(Exception):
@@ -87,8 +88,7 @@ class _Scan:
                 self.statement(found["word"], code)
         while self.open_classes:
             self.close_class()
-        self.outline.top_level_code = "\n".join([*self.code, ""])
-        return self.outline
+        return self.outline.finish("\n".join([*self.code, ""]))
 
     def close_class(self) -> None:
         _, start, cls = self.open_classes.pop()
@@ -172,10 +172,10 @@ class _Scan:
     def value(self, start: int, end: int) -> Assignment:
         text, source = self.text, self.text[start:end].lstrip()
         start, source = end - len(source), source.rstrip()
-        if source[:1] in "(\\" and (source[:1] != "(" or _IN_PARENTHESES.fullmatch(source)):
+        if source.startswith("\\") or (source[:1] == "(" and _may_be_alias(source)):
             raise _Unusual
-        path = _PATH.fullmatch(source)
-        alias = tuple(source.split(".")) if path and not path[2] and not iskeyword(source) else None
+        is_alias = _ALIAS.fullmatch(source) and not iskeyword(source)
+        alias = tuple(re.findall(r"\w+", source)) if is_alias else None
         line = self.line + text.count("\n", self.start, start)
         column = start - text.rfind("\n", 0, start) - 1
         assignment = Assignment(self.outline, self.owner, source, line, column, alias)
@@ -184,6 +184,10 @@ class _Scan:
         self.code.pop()
         self.leave_out()
         return Assignment(self.outline, self.owner)
+
+
+def _may_be_alias(source: str) -> bool:
+    return bool(_ALIAS.fullmatch(_COMMENT.sub("", source).strip("() \n")))
 
 
 def _matched(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:
@@ -204,10 +208,10 @@ def _up_to_equals() -> re.Pattern[str]:
 
 @lru_cache(maxsize=5000)  # The same few recur in every file.
 def _imports(statement: str) -> list[tuple[str, Import]]:
+    statement = " ".join(_COMMENT.sub("", statement).replace("\\", " ").split())
     origin = _FROM.fullmatch(statement)
-    if not origin and not statement.startswith("import "):
-        raise _Unusual
-    names = [each for each in _IMPORTED.findall(origin[3] if origin else statement[6:]) if each[0]]
+    listed = (origin[3] if origin else statement.removeprefix("import")).strip("(), ").split(",")
+    names = [_matched(_IMPORTED, each, 0).groups("") for each in listed]
     if not origin:
         paths = [(tuple(name.split(".")), alias) for name, alias in names]
         return [(alias or path[0], Import(path if alias else path[:1])) for path, alias in paths]

@@ -16,8 +16,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 def from_tree(path: str, text: str) -> Outline:
     outline = Outline(path, text)
     _read(outline, syntax.parse(text).body, None)
-    outline.top_level_code = without_comment_lines(outline.top_level_text())
-    return outline
+    return outline.finish(without_comment_lines(outline.top_level_text()))
 
 
 def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> None:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from functools import lru_cache
 
 from mlint.analysis import symbols
 from mlint.analysis.classes import is_module, project_classes
 from mlint.analysis.facts import layers, torch_api
 from mlint.analysis.facts.names import canonical
-from mlint.analysis.outline import Class, Function, Outline, Symbol, aliases_in
+from mlint.analysis.outline import Class, Function, Outline, Symbol, aliases_in, definitions_in
 from mlint.analysis.project import query
 from mlint.analysis.sketch import DISPLAYS, arguments_of, last_word
 from mlint.analysis.triggers import Candidate, candidate
@@ -25,12 +24,11 @@ _REPEATED = re.compile(
 # These are for the shapes of statements.
 _STORED = r" *\. *\w+ *(?:[:,][^=\n]*)?=(?!=)(.*)"
 _RETURNED = r"return\b(.*)"
-_LOCAL = re.compile(r"\n(?!self\.\w+ = [^=\n]*\n)([^=\n]*(?:==[^=\n]*)*)=(.*)")
+_LOCAL = re.compile(r"\n(?!self\.\w+ = [^=\n]*\n)(.*[^=<>!\n])=(?!=)(.*)")
 _DISPLAY = re.compile(r",|[\[{(](?:(?<![\w\])].)|(?<=else.)|(?<=\bor.))")
-_ARITHMETIC = re.compile(r"(?!.*(?:,|\b(?:else|or)\b)).*(?:[-/%]|\*\*).*")
-_VARIABLE = re.compile(r"[^\w.]([^\W\d]\w*)(?=[^\w.(\[])")
+_ARITHMETIC = re.compile(r"(?!.*(?:,|\b(?:else|or)\b)).*[-/%].*")
+_VARIABLE = re.compile(r"[^\w.]([^\W\d]\w*)(?=[^\w.\[])")
 _FILLED = re.compile(r"\. *(\w+) *(?=\[\][ \[\]]*[=,]|[ \[\]]*(?:\+=|\. *\w+ *\())")
-_compiled = lru_cache(re.compile)
 _PLAINLY_STORED = re.compile(r"\n\w+\.\w+ = [\w.]*Parameter\(\)(?: if .* else None)?(?=\n)")
 _CLASS_IN_VARIABLE = re.compile(r"= ((?:\w+\.)*[A-Z]\w*)(?: if |\n)")
 _MAX_OPERANDS = 1000
@@ -57,30 +55,38 @@ def may_hide_layers(where: Candidate) -> bool:
 
 def _may_spell_container(where: Candidate, pattern: str) -> bool:
     """Whether a value that `pattern` finds in the shapes of the statements may be one."""
-    values, seen = _compiled(pattern).findall(where.shapes), set()
+    values = re.findall(pattern, where.shapes)
+    seen: set[str] = set()
     while values:
         spelled = "\n".join(["", *(v for v in values if not _ARITHMETIC.fullmatch(v)), ""])
         if _DISPLAY.search(spelled):
             return True
-        if any(_may_give_container(where, path) for path in calls_in(spelled)):
-            return True
         fresh = set(_VARIABLE.findall(spelled)) - seen
+        if any(_may_give_container(where, path) for path in calls_in(spelled) | fresh):
+            return True
         seen |= fresh
-        assigned = _assignments(where) if fresh else ()
-        values = [value for targets, value in assigned if not fresh.isdisjoint(targets)]
+        values = [value for name in fresh for value in _spelled_values(where).get(name, ())]
     return False
 
 
 @query()
-def _assignments(where: Candidate) -> list[tuple[list[str], str]]:
-    return [(_VARIABLE.findall(f" {left} "), right) for left, right in _LOCAL.findall(where.shapes)]
+def _spelled_values(where: Candidate) -> dict[str, list[str]]:
+    """The shapes of what is assigned to each variable."""
+    found: dict[str, list[str]] = {}
+    for targets, value in _LOCAL.findall(where.shapes):
+        for name in _VARIABLE.findall(f" {targets} "):
+            found.setdefault(name, []).append(value)
+    return found
 
 
 def _may_give_container(where: Candidate, path: str) -> bool:
+    """When it is called. A method of any object may be one that this file defines."""
     name = where.real_name(path.rpartition(".")[2])
-    if name in _PLAIN or (not is_capitalized(name) and where.has_own_imports):
+    if name in _PLAIN or is_capitalized(name):
+        return name in _PLAIN
+    if where.has_own_imports or (name != where.name and f"def {name}(" in where.text):
         return True
-    found = () if is_capitalized(name) else where.called_as(path)
+    found = where.called_as(path) or definitions_in(where.outline).get(name, ())
     return any(isinstance(each, Function) and _returns_container(each) for each in found)
 
 
@@ -95,7 +101,7 @@ def _is_container(value: ast.expr, where: Candidate) -> bool:
             return True
         if not isinstance(each, ast.Call) or name[:1].isupper():
             continue
-        if any(map(_returns_container, where.functions(each.func))):
+        if where.calls_inner(each) or any(map(_returns_container, where.functions(each.func))):
             return True
     return False
 
@@ -152,10 +158,7 @@ def _may_make_layer(where: Candidate, call: ast.Call) -> bool:
 
 
 def _constructs_layer(where: Candidate, call: ast.Call) -> bool:
-    local = {each.name for each in where.sketch.definitions} if where.function else set()
-    return not local.isdisjoint(where.callees(call)) or any(
-        map(_is_layer, where.meanings(call.func))
-    )
+    return where.calls_inner(call) or any(map(_is_layer, where.meanings(call.func)))
 
 
 def _is_layer(symbol: Symbol) -> bool:
