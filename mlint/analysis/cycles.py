@@ -9,8 +9,8 @@ from typing import TypeVar
 from mlint.analysis.outline import Function, Outline
 from mlint.analysis.outlining.extents import functions_in
 from mlint.analysis.project import query
-from mlint.analysis.shapes import without_prose
 from mlint.analysis.sketch import last_word, nodes_in, sketch_of
+from mlint.analysis.tidying import without_prose
 from mlint.analysis.words import qualifiers, words_in, words_of
 
 _Node = TypeVar("_Node", bound=Hashable)

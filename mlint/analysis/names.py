@@ -12,7 +12,7 @@ from mlint.analysis.flow import Binding, ancestors, parent, step_of
 from mlint.analysis.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.analysis.project import project, query
 from mlint.analysis.scopes import Scope, body_of, scope_of, value_of
-from mlint.analysis.shapes import tightened
+from mlint.analysis.tidying import tightened
 from mlint.analysis.trees import dotted
 
 # Where a value comes from: a definition, a qualified name outside the project, a binding that has

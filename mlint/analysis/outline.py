@@ -14,7 +14,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mlint.analysis import syntax
 from mlint.analysis.lazy import lazy
-from mlint.analysis.shapes import tightened, without_comment_lines, without_docstring, without_prose
+from mlint.analysis.tidying import (
+    tightened,
+    without_comment_lines,
+    without_docstring,
+    without_prose,
+)
 
 if TYPE_CHECKING:
     from mlint.analysis import cst
@@ -127,7 +132,7 @@ class Outline:
     def add_function(self, function: Function, source: str) -> None:
         code = without_comment_lines(without_docstring(source))
         function.text = tightened(code)
-        self._is_loose |= function.text is not code
+        self._is_loose |= len(function.text) < len(code)
         self.functions.append(function)
         self.bind(function.name, function, function.owner)
 

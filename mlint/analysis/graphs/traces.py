@@ -18,7 +18,7 @@ from mlint.analysis.names import owner_of
 from mlint.analysis.outline import Class, Outline
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope
-from mlint.analysis.shapes import tightened
+from mlint.analysis.tidying import tightened
 from mlint.analysis.trees import walk
 from mlint.analysis.triggers import candidate
 

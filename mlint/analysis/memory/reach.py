@@ -23,7 +23,8 @@ from mlint.analysis.outline import (
     per_file,
 )
 from mlint.analysis.project import project, query
-from mlint.analysis.shapes import bare_calls, without_prose
+from mlint.analysis.shapes import bare_calls
+from mlint.analysis.tidying import without_prose
 from mlint.analysis.triggers import Candidate, candidate
 from mlint.analysis.words import is_capitalized, words_in
 

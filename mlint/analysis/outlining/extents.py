@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlint.analysis.shapes import PROSE
+from mlint.analysis.tidying import PROSE
 
 _HEAD = re.compile(r"\n([ \t]*)(?:async )?def (\w+)\(")
 

@@ -20,8 +20,9 @@ from mlint.analysis.outline import (
     Outline,
 )
 from mlint.analysis.outlining.extents import end_of_function, end_past_strings
-from mlint.analysis.shapes import STRING, shapes_in
+from mlint.analysis.shapes import shapes_in
 from mlint.analysis.syntax import has_odd_indentation
+from mlint.analysis.tidying import STRING
 
 _LEVELS = 7  # of brackets
 _LINE_END = r"[ ]*(?:\#.*)?\n"

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from mlint.analysis import syntax
 from mlint.analysis.outline import UNKNOWN_PATH, Assignment, Class, Dotted, Function, Outline
-from mlint.analysis.shapes import without_comment_lines
 from mlint.analysis.sketch import bound_imports, path_of
+from mlint.analysis.tidying import without_comment_lines
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
