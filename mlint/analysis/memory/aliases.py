@@ -31,12 +31,14 @@ from mlint.analysis.names import (
     called,
     origins,
     owner_of,
+    qualified_name,
     self_attribute,
     uses_of,
 )
 from mlint.analysis.outline import Assignment
 from mlint.analysis.project import query
 from mlint.analysis.scopes import Scope, body_of, scope_of
+from mlint.analysis.trees import walk
 
 _MAX_ALIASES = 12
 _ANY_KEY = "*"
@@ -370,10 +372,11 @@ def _substituted(
         return
     if inner.bridge:
         form = TENSOR if method_name(inner.bridge) == "numpy" else ARRAY
+    needs_evidence = inner.is_guess or _converts_either_kind(inner)
     for outer in aliases(given, form):
         if outer.key is not None and inner.is_whole:
             continue
-        is_guess = outer.is_guess or (inner.is_guess and not outer.is_array)
+        is_guess = outer.is_guess or (needs_evidence and not outer.is_array)
         if is_guess and outer.owner is Owner.PRIVATE:
             continue
         yield replace(
@@ -387,3 +390,12 @@ def _substituted(
             is_whole=inner.is_whole and outer.is_whole,
             key=inner.key,
         )
+
+
+def _converts_either_kind(inner: Alias) -> bool:
+    """A helper that says it takes an array or a tensor tells nothing of what one caller gives."""
+    target = inner.parameter.target if inner.parameter else None
+    annotation = target.annotation if isinstance(target, cst.Param) else None
+    if not annotation or called(inner.bridge) not in facts.CONVERTERS:
+        return False
+    return any(qualified_name(node) == "torch.Tensor" for node in walk(annotation))

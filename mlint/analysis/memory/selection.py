@@ -80,13 +80,18 @@ def _may_hand_over(code: Candidate) -> bool:
 
 
 def _may_spell_store(code: Candidate) -> bool:
-    if code.has_local_class or not code.words.isdisjoint(_KEEPING_WORDS):
+    if code.has_local_class or _may_spell_keeper(code):
         return True
     if "data" in code.words and _DATA_STORE.search(code.text):
         return True
     return bool(code.receiver) and (
         code.may_assign_to_self or _adds_to(code.receiver).search(code.text) is not None
     )
+
+
+def _may_spell_keeper(code: Candidate) -> bool:
+    is_embedding = "from_pretrained" in code.words and code.mentions("Embedding", "EmbeddingBag")
+    return is_embedding or not code.words.isdisjoint(_KEEPING_WORDS)
 
 
 @lru_cache
@@ -125,7 +130,7 @@ def _kept(code: Candidate) -> list[ast.expr]:
     sketch, found = code.sketch, []
     if "data" in code.words:
         found += [value for target, value in sketch.assignments if last_word(target) == "data"]
-    if not code.words.isdisjoint(_KEEPING_WORDS) or {"Embedding", "from_pretrained"} <= code.words:
+    if _may_spell_keeper(code):
         keepers = (call for call in sketch.calls() if not _KEEPING.isdisjoint(code.callees(call)))
         found += [value for call in keepers for value in arguments_of(call)]
     return found

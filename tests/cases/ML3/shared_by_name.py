@@ -22,3 +22,18 @@ class UnderAKeyword(nn.Module):
         super().__init__()
         self.tables = {}
         self.tables.update(first=load(array))  # expect: ML301
+
+
+def bag_of(array):
+    return nn.EmbeddingBag.from_pretrained(load(array), freeze=False)  # expect: ML301
+
+
+def either(table: np.ndarray | torch.Tensor):
+    return torch.as_tensor(table)
+
+
+class FromEitherKind(nn.Module):
+    def __init__(self, checkpoint, array: np.ndarray):
+        super().__init__()
+        self.loaded = nn.Parameter(either(checkpoint["table"]))  # opt-in: ML305
+        self.given = nn.Parameter(either(array))  # expect: ML301
