@@ -74,11 +74,9 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
 
     in_cycles = {name for cycle in cycles(set().union(*spoken.values()), used_by) for name in cycle}
 
-    def mentioned(function: Function) -> Iterator[Function]:
-        if used := in_cycles.intersection(spoken.get(function, ())):
-            text = without_prose(function.text)
-            for name in sorted(used):
-                yield from _meant(function, qualifiers(text, name), named[name])
+    def mentioned(function: Function, text: str) -> Iterator[Function]:
+        for name in sorted(in_cycles.intersection(spoken.get(function, ()))):
+            yield from _meant(function, qualifiers(text, name), named[name])
         if _calls_its_instance(function):
             yield function
 
@@ -93,9 +91,9 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
             yield function
 
     # Bare names rule out most functions, and the text most others. Only a sketch knows locals.
-    edges = {each: others for each in outline.functions if (others := list(mentioned(each)))}
-    inner = cycles(edges, lambda function: filter(edges.__contains__, edges[function]))
-    likely = dict.fromkeys(each for cycle in inner for each in cycle)
+    suspects = (each for each in outline.functions if each in spoken or each.name == "__call__")
+    likely = _on_cycles({each: [*mentioned(each, each.text)] for each in suspects})
+    likely = _on_cycles({each: [*mentioned(each, without_prose(each.text))] for each in likely})
     found: dict[Function, tuple[Function, ...]] = {}
     for component in cycles(likely, referred_to):
         found.update(dict.fromkeys(component, tuple(component)))
@@ -103,6 +101,12 @@ def possible_cycles(outline: Outline) -> dict[Function, tuple[Function, ...]]:
         if function not in found and function.text.count("def ") > 1 and _has_inner_cycle(function):
             found[function] = (function,)
     return found
+
+
+def _on_cycles(edges: dict[Function, list[Function]]) -> dict[Function, None]:
+    edges = {each: others for each, others in edges.items() if others}
+    found = cycles(edges, lambda function: filter(edges.__contains__, edges[function]))
+    return dict.fromkeys(each for cycle in found for each in cycle)
 
 
 def _names_used(function: Function, names: frozenset[str]) -> frozenset[str]:

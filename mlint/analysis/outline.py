@@ -112,8 +112,8 @@ class Outline:
         self.classes: list[Class] = []
         self.inert_lines: list[tuple[int, int]] = []  # of docstrings and long tables
         self.top_level_code = ""  # the statements outside functions, for a look at their words
-        self.known: dict[object, Any] = {}  # for `per_file`
-        self._is_loose = False
+        self.known: dict[object, Any] = {}  # for `per_file` and `candidate`
+        self._loose_classes: set[Class] = set()
         self._syntax: dict[Function | None, list[ast.stmt]] = {}
 
     def bind(self, name: str, member: Member, owner: Class | None) -> None:
@@ -132,13 +132,14 @@ class Outline:
     def add_function(self, function: Function, source: str) -> None:
         code = without_comment_lines(without_docstring(source))
         function.text = tightened(code)
-        self._is_loose |= len(function.text) < len(code)
+        if function.owner and len(function.text) < len(code):
+            self._loose_classes.add(function.owner)
         self.functions.append(function)
         self.bind(function.name, function, function.owner)
 
     def finish(self, top_level_code: str) -> Outline:
         self.top_level_code = tightened(top_level_code)
-        for cls in self.classes if self._is_loose else ():
+        for cls in self._loose_classes:
             cls.text = tightened(cls.text)
         return self
 
@@ -169,8 +170,8 @@ class Outline:
             syntax.parse(self.text)
 
     def forget_syntax(self) -> None:
-        """The trees and the lines take many times the memory of all the rest."""
-        self._syntax = {}
+        """The trees, the answers and the lines take many times the memory of all the rest."""
+        self._syntax, self.known = {}, {}
         vars(self).pop("lines", None)
 
     def source_of(self, function: Function) -> tuple[str, bool]:

@@ -12,9 +12,7 @@ STRING = "|".join([_LONG, _SHORT, _LONG.replace('"', "'"), _SHORT.replace('"', "
 PROSE = re.compile(rf"{STRING}|#.*")
 
 _COMMENT_LINE = re.compile(r"\n[ \t]*#.*")
-_AFTER_NO_KEYWORD = "".join(rf"(?<!\b{word} .)" for word in ("if", "in", "and", "or", "return"))
-_SPACED_CALL = re.compile(rf"\((?<=\w \(){_AFTER_NO_KEYWORD}")
-_SPACED_DOT = re.compile(r"\.(?<=[\w)\]] \.)(?!\.)(?<!from \.)")
+_KEYWORDS = tuple(f"{before}{word}" for word in kwlist for before in " \t")
 _CONTINUATION = re.compile(r"(#.*)|\\\n[ \t]*")
 
 
@@ -44,9 +42,17 @@ def tightened(text: str) -> str:
     """`a . b (c)` as `a.b(c)`, and a line that a backslash continues as one line."""
     if "\\" in text and "\\\n" in text:  # The first search is far quicker.
         text = _CONTINUATION.sub(lambda found: found[1] or " ", text.replace(" \\\n", "\\\n"))
-    if _SPACED_CALL.search(text) or _SPACED_DOT.search(text):
+    if _is_spaced(text) and _is_spaced(PROSE.sub("''", text)):
         text = _spare_space().sub("", text)
     return text
+
+
+def _is_spaced(text: str) -> bool:
+    """After a name. All code comes here, and a regular expression takes far longer."""
+    for before in text.split(" (")[:-1] + text.split(" .")[:-1]:
+        if (before[-1:].isalnum() or before.endswith("_")) and not before.endswith(_KEYWORDS):
+            return True
+    return False
 
 
 def _may_call(string: str) -> bool:

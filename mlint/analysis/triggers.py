@@ -32,7 +32,10 @@ _RENAMING_IMPORT = re.compile(r"\b(\w+)\s+as\s+(\w+)")
 
 
 class Candidate:
-    """An outermost function or method with all that is inside it, or the top level of a file."""
+    """An outermost function or method with all that is inside it, or the top level of a file.
+
+    It may outlive a check, so what it remembers must not depend on any other file.
+    """
 
     def __init__(self, outline: Outline, function: Function | None) -> None:
         self.outline = outline
@@ -42,10 +45,10 @@ class Candidate:
         is_method = function and function.owner and ("staticmethod",) not in function.decorators
         self.receiver = function.receiver if function and is_method else ""
         if function:
-            self._spelled, self.words = function.text, words_of(function)
+            self.spelled, self.words = function.text, words_of(function)
         else:
-            self._spelled = outline.top_level_code
-            self.words = words_in(self._spelled)
+            self.spelled = outline.top_level_code
+            self.words = words_in(self.spelled)
         self._aliases = aliases_in(outline)
         if function and "import" in self.words and "as" in self.words:
             renamed = {new: old for old, new in _RENAMING_IMPORT.findall(function.text)}
@@ -61,9 +64,9 @@ class Candidate:
     def text(self) -> str:
         """Its source, with what the file imported under another name given its real one."""
         if not self._used_aliases:
-            return self._spelled
+            return self.spelled
         names = (rf"{alias}(?<![\w.]{alias})\b" for alias in sorted(self._used_aliases))
-        return re.sub("|".join(names), lambda match: self._aliases[match[0]], self._spelled)
+        return re.sub("|".join(names), lambda match: self._aliases[match[0]], self.spelled)
 
     @lazy
     def body(self) -> str:
@@ -74,12 +77,12 @@ class Candidate:
     @lazy
     def shapes(self) -> str:
         """Those of its statements, as they are spelled."""
-        return shapes_in(self._spelled)
+        return shapes_in(self.spelled)
 
     @lazy
     def called(self) -> set[str]:
         """What it calls, as it is spelled."""
-        return calls_in(self._spelled)
+        return calls_in(self.spelled)
 
     @lazy
     def sketch(self) -> Sketch:
@@ -92,18 +95,15 @@ class Candidate:
     @lazy
     def may_assign_to_self(self) -> bool:
         search = _assignment_to(self.receiver).search
-        if not self.receiver or not search(self._spelled):
+        if not self.receiver or not search(self.spelled):
             return False
         # Only a shape tells a target from a keyword, but it hides the targets in brackets.
         return bool(search(self.shapes)) or "\n(" in self.shapes or "\n[" in self.shapes
 
-    @lazy
+    @property
     def has_own_imports(self) -> bool:
         """Whether it imports from the project by itself."""
-        if not self.function or "import" not in self.words:
-            return False
-        folder, packages = os.path.dirname(self.outline.path), _IMPORT.findall(self._spelled)
-        return any(name == "." or top_level_module(folder, name) for name in packages)
+        return "import" in self.words and bool(self.function) and _has_own_imports(self)
 
     def may_be_own(self, name: str) -> bool:
         """Whether a name that it reads may come from the project."""
@@ -182,9 +182,19 @@ class Candidate:
         return (helper for call in self.sketch.calls() for helper in self.functions(call.func))
 
 
-@query()
 def candidate(function: Function) -> Candidate:
-    return Candidate(function.outline, function)
+    """It is kept with the outline, for the next file that imports the function."""
+    known = function.outline.known
+    if function not in known:
+        known[function] = Candidate(function.outline, function)
+    found: Candidate = known[function]
+    return found
+
+
+@query()
+def _has_own_imports(code: Candidate) -> bool:
+    folder, packages = os.path.dirname(code.outline.path), _IMPORT.findall(code.spelled)
+    return any(name == "." or top_level_module(folder, name) for name in packages)
 
 
 @lru_cache

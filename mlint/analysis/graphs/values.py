@@ -159,7 +159,7 @@ def leaves(value: Value) -> Iterator[Value]:
         if not pending:
             return
         value = pending.pop()
-        if isinstance(value, list | tuple | dict):
+        if isinstance(value, (list, tuple, dict)):
             pending += reversed(value.values() if isinstance(value, dict) else value)
         else:
             yield value

@@ -20,7 +20,7 @@ _UNTOLD_DROPOUT = re.compile(
     r"|dropout(?:(?<=F\.dropout)|(?<=functional\.dropout))(\dd)?\b(?!\s*\()"
 )
 # On the same line, unless the statement has more lines.
-_WITH_AND = r"with(?<![\w.]with)[ (](?:(?!.*:$)|.*\band\b)"
+_WITH_AND = r"with(?:(?<=\s\swith)|(?<=^with)|(?<=async with))[ (](?:(?!.*:$)|.*\band\b)"
 _ONLY_ARGUMENT = r"(?:(?P<only>[a-z]\w*\.\w+)\))?"
 _SLOTS = {name.rpartition(".")[2]: slot for name, slot in SLOTS.items()}
 
