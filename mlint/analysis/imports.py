@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import lru_cache
 
 from mlint.analysis.facts.bases import KNOWN_PACKAGES
 from mlint.analysis.facts.names import FRAMEWORKS
@@ -17,6 +18,12 @@ from mlint.stamps import FOLDER
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", ".git")
 _INSTALLED = ("site-packages", "dist-packages")
 _MAX_LEVELS = 4  # above the outermost package, in search of the project's root
+
+
+@lru_cache(maxsize=20_000)
+def _joined(folder: str, name: str) -> str:
+    """File after file asks for the same paths."""
+    return os.path.join(folder, name)
 
 
 def is_outside(package: str) -> bool:
@@ -45,7 +52,7 @@ def top_level_module(folder: str, name: str) -> Outline | None:
             return found
     if name not in KNOWN_PACKAGES:
         for root in roots:
-            if found := package(os.path.join(root, name)):
+            if found := package(_joined(root, name)):
                 return found
     return None
 
@@ -55,7 +62,7 @@ def submodule(outline: Outline, name: str) -> Outline | None:
     folder, file = os.path.split(outline.path)
     if file != "__init__.py":
         return None
-    return _regular_module(folder, name) or package(os.path.join(folder, name))
+    return _regular_module(folder, name) or package(_joined(folder, name))
 
 
 @query()
@@ -63,15 +70,13 @@ def package(folder: str) -> Outline | None:
     """The `__init__.py` of `folder`, or an empty one if it has none."""
     if project().stamp(folder) != FOLDER:
         return None
-    path = os.path.join(folder, "__init__.py")
+    path = _joined(folder, "__init__.py")
     return project().read(path) or Outline(path, "")
 
 
 def _regular_module(folder: str, name: str) -> Outline | None:
-    path = os.path.join(folder, name)
-    if project().stamp(path) == FOLDER and (
-        found := project().read(os.path.join(path, "__init__.py"))
-    ):
+    path = _joined(folder, name)
+    if project().stamp(path) == FOLDER and (found := project().read(_joined(path, "__init__.py"))):
         return found
     return project().read(f"{path}.py")
 
@@ -80,7 +85,7 @@ def _roots(folder: str, name: str) -> list[str]:
     """The folders that would be on `sys.path`, likeliest first."""
     stamp = project().stamp
     root, outermost = folder, ""
-    while stamp(os.path.join(root, "__init__.py")) and os.path.dirname(root) != root:
+    while stamp(_joined(root, "__init__.py")) and os.path.dirname(root) != root:
         root, outermost = os.path.split(root)
     if name == outermost:
         return [root]
@@ -89,9 +94,9 @@ def _roots(folder: str, name: str) -> list[str]:
         if os.path.basename(root) in _INSTALLED:
             break
         roots.append(root)
-        if stamp(source := os.path.join(root, "src")):
+        if stamp(source := _joined(root, "src")):
             roots.append(source)
-        if any(stamp(os.path.join(root, marker)) for marker in _PROJECT_MARKERS):
+        if any(stamp(_joined(root, marker)) for marker in _PROJECT_MARKERS):
             break
         root = os.path.dirname(root)
     # A file that is run as a script sees its neighbours, even inside a package.

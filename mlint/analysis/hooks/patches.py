@@ -42,7 +42,7 @@ _TEARDOWNS = {
     "setup_class": "teardown_class",
 }
 _DEFERRING = ("addCleanup", "addClassCleanup", "addfinalizer", "callback")
-_MODULE_IN_ASSIGNMENT = r"Module\s*[.=]|=[ \t\w.,]*(?:[(\\][\s\w.(,]*)?Module\b"
+_MODULE_IN_ASSIGNMENT = r"Module\s*[.=]|=[ \t\w.,]*(?:[(\\][\s\w.(,]*)?Module\b(?!\()"
 _PATCHING = ("setattr", "__setattr__", "patch")
 
 
