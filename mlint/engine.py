@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -18,8 +18,6 @@ from mlint.analysis.workspace import Workspace
 from mlint.findings import Finding, Related, Span
 from mlint.listing import loaded
 from mlint.rule import Report, Rule
-
-_Words = frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -60,24 +58,11 @@ def _findings(
     outline: Outline, path: str, rules: Sequence[Rule], exhaustive: bool
 ) -> tuple[Finding, ...]:
     findings: dict[tuple[Span, str, str], Finding] = {}
-    known_words, rules_for = _index(tuple(rules))
-    for code in (Candidate(outline, None), *map(candidate, outline.functions)):
-        wanted = rules_for(known_words if exhaustive else known_words & code.words)
-        for finding in _check(code, path, wanted, exhaustive):
-            reason = finding.problem if finding.code == "ML000" else ""
-            findings.setdefault((finding.span, finding.code, reason), finding)
+    definitions = [Candidate(outline, None), *map(candidate, outline.functions)]
+    for finding in _check(definitions, path, rules, exhaustive):
+        reason = finding.problem if finding.code == "ML000" else ""
+        findings.setdefault((finding.span, finding.code, reason), finding)
     return tuple(findings[key] for key in sorted(findings))
-
-
-@lru_cache
-def _index(rules: tuple[Rule, ...]) -> tuple[_Words, Callable[[_Words], list[Rule]]]:
-    """All the words that the rules ask for, and what finds the rules for some of them."""
-
-    @lru_cache(maxsize=10_000)
-    def rules_for(words: _Words) -> list[Rule]:
-        return [loaded(rule) for rule in rules if not rule.words or rule.words & words]
-
-    return frozenset().union(*(rule.words for rule in rules)), rules_for
 
 
 def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
@@ -87,27 +72,42 @@ def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
 
 
 def _check(
-    code: Candidate, path: str, rules: Sequence[Rule], exhaustive: bool
+    definitions: list[Candidate], path: str, rules: Sequence[Rule], exhaustive: bool
 ) -> Iterator[Finding]:
-    function = code.function
+    """Rule by rule, which keeps each trigger in the processor's cache."""
+    present = _words_of(tuple(rules)).intersection
+    words = {code: found for code in definitions if (found := present(code.words))}
     for rule in rules:
-        try:
-            if rule.trigger and not exhaustive and not rule.trigger(code):
-                continue
-            body = parse_function(function) if function else parse_top_level(code.outline)
-            if isinstance(body, Unanalysable):
-                raise body
-            yield from _run(rule, body, path)
-        except Unanalysable as error:
-            yield _not_checked(code, path, str(error))
-            return
-        except MemoryError:
-            raise
-        except Exception as error:
-            # Only plain messages: formatting an exception that holds a tree may never end.
-            detail = "".join(f": {arg}" for arg in error.args[:1] if isinstance(arg, str))
-            reason = f"rule {rule.code} ({rule.name}) raised {type(error).__name__}{detail}"
-            yield _not_checked(code, path, " ".join(reason.split()))
+        wanted = definitions
+        if rule.words and not exhaustive:
+            wanted = [code for code in words if not rule.words.isdisjoint(words[code])]
+        rule = loaded(rule) if wanted else rule
+        trigger = None if exhaustive else rule.trigger
+        for code in wanted:
+            try:
+                if not trigger or trigger(code):
+                    yield from _run(rule, _parsed(code), path)
+            except Unanalysable as error:
+                yield _not_checked(code, path, str(error))
+            except MemoryError:
+                raise
+            except Exception as error:
+                # Only plain messages: formatting an exception that holds a tree may never end.
+                detail = "".join(f": {arg}" for arg in error.args[:1] if isinstance(arg, str))
+                reason = f"rule {rule.code} ({rule.name}) raised {type(error).__name__}{detail}"
+                yield _not_checked(code, path, " ".join(reason.split()))
+
+
+@lru_cache
+def _words_of(rules: tuple[Rule, ...]) -> frozenset[str]:
+    return frozenset().union(*(rule.words for rule in rules))
+
+
+def _parsed(code: Candidate) -> Scope:
+    body = parse_function(code.function) if code.function else parse_top_level(code.outline)
+    if isinstance(body, Unanalysable):
+        raise body
+    return body
 
 
 def _not_checked(code: Candidate, path: str, reason: str) -> Finding:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import tokenize
 from functools import lru_cache
 
 from mlint.analysis.outline import Outline
 from mlint.analysis.outlining import outline_of
 from mlint.analysis.syntax import Unanalysable
+from mlint.sources.script import Script
+from mlint.sources.source import Refused
 from mlint.stamps import stamp
 
 _MAX_IMPORTED_BYTES = 4_000_000
@@ -26,17 +26,17 @@ class Workspace:
 def _read(path: str) -> Outline | None:
     """A file that cannot be read defines nothing here; linting it says what is wrong with it."""
     try:
-        if os.path.getsize(path) > _MAX_IMPORTED_BYTES:
-            return None
-        with tokenize.open(path) as file:
-            return _outline_of(path, file.read())
-    except (OSError, SyntaxError, ValueError, LookupError, Unanalysable):
+        with open(path, "rb") as file:
+            content = file.read(_MAX_IMPORTED_BYTES + 1)
+        is_small = len(content) <= _MAX_IMPORTED_BYTES
+        return _outline_of(path, content) if is_small else None
+    except (OSError, ValueError, Refused, SyntaxError, Unanalysable):
         return None
 
 
 @lru_cache(maxsize=_OUTLINES_KEPT)
-def _outline_of(path: str, text: str) -> Outline:
-    """This outlives a workspace, so that the language server parses only what has changed."""
-    outline = outline_of(path, text)
+def _outline_of(path: str, content: bytes) -> Outline:
+    """This outlives a workspace, so that the language server reads only what has changed."""
+    outline = outline_of(path, Script(path, content).text)
     outline.forget_syntax()
     return outline

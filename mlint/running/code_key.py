@@ -13,9 +13,9 @@ from mlint.registry import registry
 
 def code_key() -> str:
     files = [path for package in sorted(registry().packages) for path in _files_of(package)]
-    # Any install of libcst rewrites its first file, and finding that does not import it.
-    libcst = find_spec("libcst")
-    files += [libcst.origin] if libcst and libcst.origin else []
+    # Any install of a parser rewrites its first file, and finding that does not import it.
+    parsers = map(find_spec, ("libcst", "ast_serialize"))
+    files += [parser.origin for parser in parsers if parser and parser.origin]
     state = [sys.version, sorted(registry().rules), *map(_state_of, files)]
     return blake2b(ascii(state).encode(), digest_size=16).hexdigest()
 

@@ -6,7 +6,6 @@ Many functions convert an array and then only compute with it, and libcst need n
 from __future__ import annotations
 
 import ast
-import builtins
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -24,7 +23,6 @@ from mlint.analysis.memory.reach import (
 )
 from mlint.analysis.memory.slices import (
     crossings_of,
-    is_view,
     kept_attributes,
     may_be_borrowed,
     may_get_shared,
@@ -200,21 +198,13 @@ def _calls_with_shared_memory(code: Candidate, wanted: Crossings) -> list[ast.Ca
 
 @query()
 def _calls_to_others(code: Candidate) -> list[ast.Call]:
-    """Less those that plainly run none of the project's code."""
+    """Those with arguments that may run the project's code."""
     calls = (call for call in code.sketch.calls() if call.args or call.keywords)
     return [
         call
         for call in calls
-        if not code.outside_name(call.func)
-        and not _is_builtin(code, call)
-        and not is_view(code, call)
+        if _is_local(code, call) or (not code.outside_name(call.func) and any(_bodies(code, call)))
     ]
-
-
-def _is_builtin(code: Candidate, call: ast.Call) -> bool:
-    name = call.func.id if isinstance(call.func, ast.Name) else ""
-    is_hidden = name in code.sketch.values or code.may_be_own(name) or _is_local(code, call)
-    return hasattr(builtins, name) and not is_hidden
 
 
 def _is_local(code: Candidate, call: ast.Call) -> bool:
