@@ -172,7 +172,7 @@ class Candidate:
 
         This reads imported files.
         """
-        return _meanings(self, node)
+        return _meanings(self, node.id if isinstance(node, ast.Name) else node)
 
     def functions(self, node: ast.expr) -> list[Function]:
         return [found for found in self.meanings(node) if isinstance(found, Function)]
@@ -210,11 +210,14 @@ def _global_path(outline: Outline, path: str) -> tuple[Symbol, ...]:
 
 
 @query(on_cycle=())
-def _meanings(code: Candidate, node: ast.expr) -> tuple[Symbol, ...]:
+def _meanings(code: Candidate, node: ast.expr | str) -> tuple[Symbol, ...]:
+    """A variable is asked for by name, as all its uses have one answer."""
     found: list[Symbol] = []
-    for option in code.sketch.options(node):
+    for option in code.sketch.options(
+        ast.Name(node, ast.Load()) if isinstance(node, str) else node
+    ):
         if isinstance(option, ast.Attribute):
-            bases = _meanings(code, option.value)
+            bases = code.meanings(option.value)
             found += [each for base in bases for each in symbols.attribute_of(base, option.attr)]
         elif isinstance(option, ast.Name):
             found += _named(code, option.id)
@@ -223,7 +226,7 @@ def _meanings(code: Candidate, node: ast.expr) -> tuple[Symbol, ...]:
             if made in ("super", "type") and code.owner:
                 found += symbols.ancestry(code.owner)
             elif is_capitalized(made):
-                found += [each for each in _meanings(code, option.func) if isinstance(each, Class)]
+                found += [each for each in code.meanings(option.func) if isinstance(each, Class)]
     return tuple(dict.fromkeys(found))[:32]
 
 
