@@ -12,8 +12,8 @@ import ast_serialize
 MAX_NESTING = 2500
 # One of these comes with each level, or with each pair of levels.
 _NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
-# Ruff's parser overflows even the deep stack on a sum of a few times this length.
-_MAX_QUICKLY_CHECKED = 500_000  # characters
+# Ruff's parser overflows even the deep stack on a sum of a few times as many terms.
+_MAX_QUICK_NESTING = 250_000
 _TAB_IN_MARGIN = re.compile(r"^ *\t", re.MULTILINE)
 
 
@@ -44,7 +44,7 @@ def parse(text: str) -> ast.Module:
 def is_plainly_valid(text: str) -> bool:
     """By Ruff's parser, at four times the speed of CPython's. When it says no, ask CPython."""
     is_odd = has_odd_indentation(text) or "\0" in text or "\ufeff" in text
-    if is_odd or len(text) > _MAX_QUICKLY_CHECKED:
+    if is_odd or _may_nest(text, _MAX_QUICK_NESTING):
         return False
     try:
         # Only the errors are wanted, and it hands back no tree of code that is never reached.
@@ -73,7 +73,7 @@ def syntax_error(text: str) -> SyntaxError | None:
 
 def check_nesting(text: str) -> None:
     """Refuse what would take libcst too long, or overflow its stack."""
-    if len(text) < 2 * MAX_NESTING or sum(map(text.count, _NESTING_MARKS)) < MAX_NESTING // 2:
+    if not _may_nest(text, MAX_NESTING):
         return
     try:
         level: list[ast.AST] = [parse_strictly(text)]
@@ -84,6 +84,10 @@ def check_nesting(text: str) -> None:
         if not level:
             return
     raise too_deep()
+
+
+def _may_nest(text: str, levels: int) -> bool:
+    return len(text) >= 2 * levels and sum(map(text.count, _NESTING_MARKS)) >= levels // 2
 
 
 def parse_strictly(text: str) -> ast.Module:
