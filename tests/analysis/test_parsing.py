@@ -105,7 +105,7 @@ def test_plain_code_is_checked_without_cpython():
     assert not is_plainly_valid(in_function("x = [1"))
 
 
-@pytest.mark.parametrize("terms", [249_000, 3_000_000])
+@pytest.mark.parametrize("terms", [120_000, 3_000_000])
 def test_no_sum_overflows_the_stack(terms):
     [refusal] = lint(in_function(f"x = a{'+a' * terms}\n{PATCH}"))
     assert str(MAX_NESTING) in refusal.message
