@@ -32,6 +32,7 @@ USUAL = [
 UNUSUAL = [
     "a = 1; b = 2",
     "a = b = 1",
+    "lazy import a",
     "(a, b), [c] = d",
     "*a, b = c",
     "a = (b.c)",

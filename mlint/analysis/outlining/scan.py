@@ -45,6 +45,7 @@ _VARIABLES = re.compile(r"[\w, ]+|\w+ *[-+*/|&]")  # unpacked into, or before `+
 _LOOP = re.compile(r"for ([\w, ]+?) in .*:", re.DOTALL)
 _ITEM = re.compile(r"\s*\w+(?:\.\w+|\[\]|\(\))+ *(?:[-+*/|&]|:.*)?\s*")
 _COMMENT = re.compile(r"#.*")
+_SOFT_KEYWORD = re.compile(r"\w+[\s\\]+\w")  # as in `lazy import`
 _CLAUSES = {"if", "elif", "else", "try", "except", "finally"}
 _SIMPLE = {"pass", "break", "continue", "raise", "assert", "del"}
 
@@ -137,7 +138,7 @@ class _Scan:
             self.open_class(head, start - self.start)
         elif word == "for" and (loop := _LOOP.fullmatch(head)):
             self.unpack(loop[1])
-        elif iskeyword(word) or head.endswith(":"):
+        elif iskeyword(word) or head.endswith(":") or _SOFT_KEYWORD.match(head):
             if word not in _SIMPLE and not (word in _CLAUSES and head.endswith(":")):
                 raise _Unusual
         elif self.owner and head != word and _VARIABLE.fullmatch(head):
