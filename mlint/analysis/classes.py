@@ -51,10 +51,15 @@ def methods_matching(cls: Class, pattern: str) -> Iterator[Scope]:
                 yield from body.with_inner()
 
 
+def assignment_pattern(name: str) -> str:
+    """Matches where the attribute may be assigned to, alone or among other targets."""
+    return rf"\.{re.escape(name)}\b\s*(=(?!=)|:[^=\n]+=|[,)\]](.*\s=\s|[\w.,*)\]]*=(?!=)))"
+
+
 @query(on_cycle=())
 def attribute_stores(cls: Class, name: str) -> tuple[Store, ...]:
     """Every `self.name = ...` in `cls` and its ancestors."""
-    scopes = methods_matching(cls, rf"\.{re.escape(name)}\b\s*(=(?!=)|:[^=\n]+=|[,)\]][^\n]*\s=\s)")
+    scopes = methods_matching(cls, assignment_pattern(name))
     return tuple(
         store
         for scope in scopes

@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 import re
 
-from mlint.analysis.classes import method, project_classes
+from mlint.analysis.classes import assignment_pattern, method, project_classes
 from mlint.analysis.facts import torch_api
 from mlint.analysis.project import query
 from mlint.analysis.shapes import bare_calls
@@ -153,7 +153,7 @@ def _may_be_tensor_attribute(code: Candidate, node: ast.Attribute) -> bool:
     quoted = re.compile(rf"['\"]{node.attr}['\"]")
     if any("register_buffer" in cls.text and quoted.search(cls.text) for cls in classes):
         return True
-    assigning = re.compile(rf"\.{node.attr}\b\s*(=(?!=)|:[^=\n]+=|,[^\n(]*\s=\s)")
+    assigning = re.compile(assignment_pattern(node.attr))
     return any(
         last_word(target) == node.attr and _may_be_tensor(setter, value)
         for cls in classes

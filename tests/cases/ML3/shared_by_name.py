@@ -37,3 +37,11 @@ class FromEitherKind(nn.Module):
         super().__init__()
         self.loaded = nn.Parameter(either(checkpoint["table"]))  # opt-in: ML305
         self.given = nn.Parameter(either(array))  # expect: ML301
+
+
+class AmongOtherTargets:
+    def __init__(self):
+        self.tables,self.count={},0
+
+    def add(self, key, array):
+        self.tables[key] = load(array)  # expect: ML301
