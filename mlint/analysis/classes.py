@@ -53,7 +53,8 @@ def methods_matching(cls: Class, pattern: str) -> Iterator[Scope]:
 
 def assignment_pattern(name: str) -> str:
     """Matches where the attribute may be assigned to, alone or among other targets."""
-    return rf"\.{re.escape(name)}\b\s*(=(?!=)|:[^=\n]+=|[,)\]](.*\s=\s|[\w.,*)\]]*=(?!=)))"
+    others = r".*\s=\s|[\w.,*)\]]*=(?!=)|[\s\w.,*#]{0,500}[)\]]\s*=(?!=)"
+    return rf"\.{re.escape(name)}\b\s*(=(?!=)|:[^=\n]+=|[,)\]]({others}))"
 
 
 @query(on_cycle=())

@@ -200,7 +200,7 @@ def _has_own_imports(code: Candidate) -> bool:
 @lru_cache
 def _assignment_to(receiver: str) -> re.Pattern[str]:
     """An attribute of it and then an `=`, perhaps after other targets or an annotation."""
-    between = r"\s*[,)\]][\s\w.,*)\]]{0,500}|:[^=\n]*(?:\[\n[^=]{0,500})?"
+    between = r"\s*[,)\]][\s\w.,*#)\]]{0,500}|:[^=\n]*(?:\[\n[^=]{0,500})?"
     return re.compile(rf"{receiver} *\.[\w. ]*(?:{between})?=(?!=)")
 
 
