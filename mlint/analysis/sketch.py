@@ -15,8 +15,8 @@ from mlint.analysis.outline import Dotted, Function, Import, Outline
 from mlint.analysis.project import query
 
 DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _MAX_TOLD_APART = 50  # Keeps a very long function linear.
 _SUITES = ("body", "orelse")
@@ -48,7 +48,7 @@ class Sketch:
                     self.assignments.append((node.target, node.value))
             elif kind is ast.If:
                 pending += node.body + node.orelse
-            elif kind in _FUNCTIONS and not with_functions:
+            elif kind in FUNCTIONS and not with_functions:
                 continue
             elif hasattr(node, "body") or kind is ast.Match:
                 self.compound.append(node)
@@ -108,7 +108,7 @@ class Sketch:
     @lazy
     def parameters(self) -> set[str]:
         """Those of inner functions too."""
-        signatures = (node.args for node in self.compound if isinstance(node, _FUNCTIONS))
+        signatures = (node.args for node in self.compound if isinstance(node, FUNCTIONS))
         parts = (part for each in signatures for part in ast.iter_child_nodes(each))
         return {part.arg for part in parts if isinstance(part, ast.arg)}
 
@@ -120,7 +120,7 @@ class Sketch:
     @lazy
     def definitions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
         """The functions and classes inside it."""
-        return [node for node in self.compound[1:] if isinstance(node, (*_FUNCTIONS, ast.ClassDef))]
+        return [node for node in self.compound[1:] if isinstance(node, (*FUNCTIONS, ast.ClassDef))]
 
     @property
     def returned(self) -> list[ast.expr]:

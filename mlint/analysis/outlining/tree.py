@@ -7,10 +7,8 @@ from collections.abc import Iterator
 
 from mlint.analysis import syntax
 from mlint.analysis.outline import UNKNOWN_PATH, Assignment, Class, Dotted, Function, Outline
-from mlint.analysis.sketch import bound_imports, path_of
+from mlint.analysis.sketch import FUNCTIONS, bound_imports, path_of
 from mlint.analysis.tidying import without_comment_lines
-
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def from_tree(path: str, text: str) -> Outline:
@@ -21,7 +19,7 @@ def from_tree(path: str, text: str) -> Outline:
 
 def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> None:
     for node in _statements(body):
-        if isinstance(node, _FUNCTIONS):
+        if isinstance(node, FUNCTIONS):
             _function(outline, node, owner)
         elif isinstance(node, ast.ClassDef):
             text = "\n".join(outline.lines[node.lineno - 1 : node.end_lineno])
@@ -46,7 +44,7 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     while pending:
         node = pending.pop()
         yield node
-        if not isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+        if not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
             clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
             inner = [statement for clause in clauses for statement in getattr(clause, "body", ())]
             pending += (inner + getattr(node, "orelse", []) + getattr(node, "finalbody", []))[::-1]

@@ -40,9 +40,9 @@ def may_be_in_module(where: Candidate) -> bool:
 
 
 def may_hide_layers(where: Candidate) -> bool:
-    if not where.may_assign_to_self and not where.has_local_class:
-        return False
-    if not where.has_local_class and not _may_spell_container(where, f"{where.receiver}{_STORED}"):
+    if not where.has_local_class and not (
+        where.may_assign_to_self and _may_spell_container(where, f"{where.receiver}{_STORED}")
+    ):
         return False
     return may_be_in_module(where) and any(
         type(target) is ast.Attribute
