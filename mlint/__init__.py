@@ -4,8 +4,8 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mlint.api import lint_paths, lint_text
-    from mlint.errors import UsageError
-    from mlint.findings import Finding
+    from mlint.base.errors import UsageError
+    from mlint.base.findings import Finding
 
 __version__ = "0.1.0"
 __all__ = ["Finding", "UsageError", "lint_paths", "lint_text"]

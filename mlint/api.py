@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
-from mlint.errors import UsageError
-from mlint.findings import Finding
+from mlint.base.errors import UsageError
+from mlint.base.findings import Finding
+from mlint.discovery.walk import discover
 from mlint.running.pool import Pool
 from mlint.running.run import Run
 from mlint.settings.options import read_options
 from mlint.settings.resolver import Resolver
-from mlint.sources.discovery import discover
 
 StrPath = str | os.PathLike[str]
 

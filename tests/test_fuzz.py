@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import mlint
-from mlint.findings import Edit, Span
+from mlint.base.findings import Edit, Span
 from mlint.sources.notebook_json import NotebookJson
 from mlint.sources.reading import open_source
 from tests.support import BUG, PATCH, code_cell, notebook

@@ -1,8 +1,8 @@
 import pytest
 
-from mlint.explanations import rule_reference
-from mlint.listing import loaded
-from mlint.registry import registry
+from mlint.catalog.explanations import rule_reference
+from mlint.catalog.listing import loaded
+from mlint.catalog.registry import registry
 from tests.support import BUG, ROOT, script
 
 PICKLES = "from pickle import loads\nloads(data)\n"

@@ -9,7 +9,7 @@ from typing import Any
 
 from click import Argument, Choice, Option, Parameter
 
-from mlint.errors import UsageError
+from mlint.base.errors import UsageError
 from mlint.settings.options import read_options, split_list
 from mlint.settings.resolver import Resolver
 

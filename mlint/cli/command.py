@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import click
 
 from mlint import __version__
+from mlint.base.errors import UsageError
+from mlint.catalog.registry import registry
 from mlint.cli import streams
 from mlint.cli.arguments import PARAMETERS, SECTIONS, Arguments
-from mlint.errors import UsageError
-from mlint.registry import registry
 
 _DESCRIPTION = """Find the ML bugs that pass every other check.
 
@@ -54,7 +54,7 @@ def execute(arguments: Arguments) -> int:
     if arguments.version:
         streams.write(sys.stdout, f"mlint {__version__}\n")
     elif arguments.list_rules:
-        from mlint.explanations import rule_list
+        from mlint.catalog.explanations import rule_list
 
         streams.write(sys.stdout, rule_list())
     elif arguments.explain is not None:
@@ -67,7 +67,7 @@ def execute(arguments: Arguments) -> int:
 
 
 def _explain(name: str, color: str) -> None:
-    from mlint.explanations import explanation
+    from mlint.catalog.explanations import explanation
 
     rule = registry().find(name) or registry().find(name.upper())
     if rule is None:

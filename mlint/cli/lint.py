@@ -7,20 +7,20 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 
-from mlint.check import Target
+from mlint.base.errors import UsageError
+from mlint.base.findings import NOT_CHECKED
+from mlint.base.paths import shortened
+from mlint.catalog.registry import registry
+from mlint.checking.check import Target
 from mlint.cli import streams
 from mlint.cli.arguments import STDIN, Arguments
 from mlint.cli.progress import ProgressBar
 from mlint.cli.report import Report
-from mlint.errors import UsageError
-from mlint.findings import NOT_CHECKED
+from mlint.discovery.walk import discover
 from mlint.formats import template
 from mlint.formats.common import counted
-from mlint.paths import shortened
-from mlint.registry import registry
 from mlint.running.pool import Pool, available_cores
 from mlint.running.run import Results, Run
-from mlint.sources.discovery import discover
 
 
 class LintCommand:

@@ -38,8 +38,8 @@ def exit_with(command: Callable[[], int]) -> NoReturn:
 def _complain(error: Exception) -> None:
     from contextlib import suppress
 
+    from mlint.base.errors import UsageError
     from mlint.cli.streams import tell
-    from mlint.errors import UsageError
 
     if isinstance(error, UsageError | OSError):
         message = f"error: {error}"

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import TextIO
 
+from mlint.base.errors import UsageError, reason
 from mlint.cli import streams
 from mlint.cli.arguments import Arguments
-from mlint.errors import UsageError, reason
 from mlint.formats import MACHINE_FORMATS, template
 from mlint.formats.common import printable
 from mlint.formats.summary import summary

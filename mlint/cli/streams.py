@@ -7,8 +7,8 @@ import os
 import sys
 from typing import TextIO
 
-from mlint import limits
-from mlint.errors import UsageError, reason
+from mlint.base import limits
+from mlint.base.errors import UsageError, reason
 from mlint.formats.common import printable
 
 

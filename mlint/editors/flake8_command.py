@@ -68,8 +68,8 @@ def _for_mlint(arguments: Arguments) -> Arguments:
 
 
 def _ours(lists: tuple[str, ...]) -> tuple[str, ...]:
-    from mlint.findings import NOT_CHECKED
-    from mlint.registry import registry
+    from mlint.base.findings import NOT_CHECKED
+    from mlint.catalog.registry import registry
     from mlint.settings.options import split_list
 
     return tuple(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from mlint import __version__
 
 if TYPE_CHECKING:
-    from mlint.findings import Finding
+    from mlint.base.findings import Finding
     from mlint.settings.resolver import Resolver
 
 
@@ -42,9 +42,9 @@ class Plugin:
         return ((line, column, printable(text), Plugin) for line, column, text in rows)
 
     def _findings(self) -> Sequence[Finding]:
-        from mlint.analysis.workspace import Workspace
-        from mlint.check import Target, check
-        from mlint.registry import registry
+        from mlint.catalog.registry import registry
+        from mlint.checking.check import Target, check
+        from mlint.semantic.workspace import Workspace
         from mlint.settings.options import Options
         from mlint.settings.resolver import Checks, Resolver
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from difflib import diff_bytes, unified_diff
 from io import BytesIO
 
-from mlint.atomic import write_atomically
-from mlint.check import Target
-from mlint.errors import reason
+from mlint.base.atomic import write_atomically
+from mlint.base.errors import reason
+from mlint.base.paths import shortened
+from mlint.checking.check import Target
 from mlint.fixing.repair import Repair, allowed_fixes, settle
-from mlint.paths import shortened
 from mlint.running.run import Results, Run
 from mlint.sources.reading import read_bytes
 from mlint.sources.source import Refused

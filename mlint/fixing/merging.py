@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from mlint.findings import Edit, Fix
+from mlint.base.findings import Edit, Fix
 
 Position = tuple[int, int, int]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import AnyStr, Generic
 
-from mlint.check import Outcome, Target
-from mlint.findings import NOT_CHECKED, Finding, Fix
+from mlint.base.findings import NOT_CHECKED, Finding, Fix
+from mlint.checking.check import Outcome, Target
 from mlint.fixing.merging import merge
 from mlint.running.run import Run
 from mlint.sources.reading import open_source

@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mlint.findings import Finding, Related, Span
-from mlint.identity import essence
-from mlint.paths import lineage, portable
-from mlint.registry import registry
+from mlint.base.findings import Finding, Related, Span
+from mlint.base.paths import lineage, portable
+from mlint.catalog.registry import registry
+from mlint.running.identity import essence
 
 # Control characters, line separators, direction overrides, and what is not Unicode text.
 _UNPRINTABLE = re.compile(

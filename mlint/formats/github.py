@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mlint.findings import Finding
+from mlint.base.findings import Finding
 from mlint.formats.common import (
     message_with_cell,
     printable,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
-from mlint.findings import Finding
+from mlint.base.findings import Finding
+from mlint.catalog.registry import registry
 from mlint.formats.common import fingerprinted, message_with_cell, repository_path, span_in_file
-from mlint.registry import registry
 from mlint.running.run import Results
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 
-from mlint.findings import Finding, Fix, Related
+from mlint.base.findings import Finding, Fix, Related
+from mlint.base.paths import shortened
 from mlint.formats.common import fingerprinted, rule_name
-from mlint.paths import shortened
 from mlint.running.run import Results
 
 

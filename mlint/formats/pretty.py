@@ -12,9 +12,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from mlint.findings import Finding, Related
+from mlint.base.findings import Finding, Related
+from mlint.base.paths import shortened
 from mlint.formats.common import printable, rule_name
-from mlint.paths import shortened
 
 _FRAME = "blue"
 _NARROWEST = 40

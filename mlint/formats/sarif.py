@@ -8,11 +8,11 @@ import re
 from urllib.parse import quote
 
 from mlint import __version__
-from mlint.explanations import explanation
-from mlint.findings import Finding, Related
+from mlint.base.findings import Finding, Related
+from mlint.catalog.explanations import explanation
+from mlint.catalog.registry import registry
+from mlint.catalog.rule import Rule
 from mlint.formats.common import fingerprinted, message_with_cell, repository_path, span_in_file
-from mlint.registry import registry
-from mlint.rule import Rule
 from mlint.running.run import Results
 
 _LONGEST_DESCRIPTION = 1024

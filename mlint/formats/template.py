@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mlint.errors import UsageError, did_you_mean
-from mlint.findings import Finding, Span
+from mlint.base.errors import UsageError, did_you_mean
+from mlint.base.findings import Finding, Span
 from mlint.formats import MACHINE_FORMATS
 from mlint.formats.common import message_with_cell, printable
 

@@ -12,13 +12,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from mlint.atomic import write_atomically
-from mlint.check import Outcome, Target
-from mlint.paths import absolute, lineage
+from mlint.base.atomic import write_atomically
+from mlint.base.paths import absolute, lineage
+from mlint.base.stamps import FOLDER, stamp
+from mlint.checking.check import Outcome, Target
 from mlint.running.code_key import code_key
 from mlint.running.plain_data import from_plain, to_plain
 from mlint.settings.resolver import Checks
-from mlint.stamps import FOLDER, stamp
 
 _PREFIX = "results-"
 # One file for each installation that uses the folder, such as a hook's and a developer's own.

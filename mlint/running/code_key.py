@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from importlib.util import find_spec
 
-from mlint.registry import registry
+from mlint.catalog.registry import registry
 
 
 def code_key() -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from mlint.findings import Edit, Finding, Fix, Related, Span
+from mlint.base.findings import Edit, Finding, Fix, Related, Span
 
 Plain = dict[str, Any]
 

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from mlint import limits
-from mlint.check import Outcome, Target
+from mlint.base import limits
+from mlint.checking.check import Outcome, Target
 from mlint.running.worker import serve
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from mlint.baseline import Baselines
-from mlint.check import Outcome, Target, check
-from mlint.findings import Finding
+from mlint.base.findings import Finding
+from mlint.checking.check import Outcome, Target, check
+from mlint.running.baseline import Baselines
 from mlint.settings.resolver import Resolver
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Run:
 
 
 def _check_here(targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:
-    from mlint.analysis.workspace import Workspace
+    from mlint.semantic.workspace import Workspace
 
     workspace = Workspace()
     return ((target, check(target, workspace)) for target in targets)

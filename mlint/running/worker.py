@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from mlint import limits
-from mlint.check import check, import_rules
+from mlint.base import limits
+from mlint.checking.check import check, import_rules
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -22,7 +22,7 @@ _TOLERATED_BLOCKS = 1_500_000  # about 100 MB of small objects
 
 def serve(connection: Connection, inherited: list[Connection]) -> None:
     """Answer each batch of targets with one outcome per target, until the pipe closes."""
-    from mlint.analysis.deep_stack import run_on_deep_stack
+    from mlint.base.deep_stack import run_on_deep_stack
 
     # A forked worker holds the parent's ends of the pipes, which would keep it alive as an orphan.
     for other in inherited:
@@ -37,7 +37,7 @@ def serve(connection: Connection, inherited: list[Connection]) -> None:
 
 
 def _answer(connection: Connection) -> None:
-    from mlint.analysis.workspace import Workspace
+    from mlint.semantic.workspace import Workspace
 
     import_rules()
     current_round, workspace, collections = None, Workspace(), _collections()

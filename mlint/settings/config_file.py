@@ -7,8 +7,8 @@ import os
 import sys
 from typing import Any
 
-from mlint.errors import UsageError, reason
-from mlint.paths import shortened
+from mlint.base.errors import UsageError, reason
+from mlint.base.paths import shortened
 from mlint.settings.options import Options, read_options
 
 Table = dict[str, Any]

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mlint.errors import UsageError, did_you_mean
-from mlint.registry import registry
+from mlint.base.errors import UsageError, did_you_mean
+from mlint.catalog.registry import registry
 from mlint.settings.patterns import Patterns
 
 TorchVersion = tuple[int, int]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import translate
 
-from mlint.paths import is_within, lineage, portable
+from mlint.base.paths import is_within, lineage, portable
 
 
 class Patterns:

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from mlint.paths import absolute, lineage
+from mlint.base.paths import absolute, lineage
 from mlint.settings.config_file import Table, lookup, options_in, read_named_config, read_toml
 from mlint.settings.options import Options, TorchVersion
 from mlint.settings.patterns import Patterns

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from mlint.findings import NOT_CHECKED
-from mlint.registry import registry
-from mlint.rule import Rule
+from mlint.base.findings import NOT_CHECKED
+from mlint.catalog.registry import registry
+from mlint.catalog.rule import Rule
 from mlint.settings.options import Options
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from mlint.findings import Edit
+from mlint.base.findings import Edit
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 

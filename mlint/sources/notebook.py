@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from mlint import limits
-from mlint.analysis.syntax import syntax_error
-from mlint.findings import Edit, Finding, Span
+from mlint.base import limits
+from mlint.base.findings import Edit, Finding, Span
 from mlint.sources.lines import LINE_END, apply_edits, line_starts
 from mlint.sources.magics import python_start, without_magics
 from mlint.sources.notebook_json import NotebookJson, is_python
 from mlint.sources.script import Script
 from mlint.sources.source import Place, Source, require_size
+from mlint.syntax.parsing import syntax_error
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 

@@ -6,8 +6,8 @@ import os
 import re
 import stat
 
-from mlint import limits
-from mlint.errors import reason
+from mlint.base import limits
+from mlint.base.errors import reason
 from mlint.sources.script import Script
 from mlint.sources.source import Refused, Source, require_size
 

@@ -6,8 +6,8 @@ import codecs
 import tokenize
 from collections.abc import Sequence
 
-from mlint import limits
-from mlint.findings import Edit, Span
+from mlint.base import limits
+from mlint.base.findings import Edit, Span
 from mlint.sources.lines import apply_edits, with_plain_line_ends
 from mlint.sources.source import Place, Refused, Source, require_size
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlint import limits
-from mlint.findings import Edit, Finding, Span
+from mlint.base import limits
+from mlint.base.findings import Edit, Finding, Span
 
 
 class Refused(Exception):

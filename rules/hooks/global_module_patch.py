@@ -16,9 +16,9 @@ Reported in Lightning-AI/pytorch-lightning#19307 and DeepGraphLearning/torchdrug
 
 from collections.abc import Iterator
 
-from mlint.analysis.hooks.patches import may_patch, patches
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.hooks.patches import may_patch, patches
+from mlint.semantic.scopes import Scope
 
 
 @rule("ML201", "global-module-patch", words=["Module"], trigger=may_patch)

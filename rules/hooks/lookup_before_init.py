@@ -10,10 +10,10 @@ Raise AttributeError for the child's own name.
 
 from collections.abc import Iterator
 
-from mlint.analysis.classes import is_module
-from mlint.analysis.hooks.lookups import class_of_getter, defines_getter, empty_reentry
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.hooks.lookups import class_of_getter, defines_getter, empty_reentry
+from mlint.semantic.scopes import Scope
+from mlint.values.classes import is_module
 
 
 @rule("ML205", "lookup-before-init", words=["__getattr__"], trigger=defines_getter, opt_in=True)

@@ -9,9 +9,9 @@ Override on a subclass, or use `register_module_forward_hook`.
 
 from collections.abc import Iterator
 
-from mlint.analysis.hooks.patches import may_patch, patches
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.hooks.patches import may_patch, patches
+from mlint.semantic.scopes import Scope
 
 
 @rule("ML204", "other-module-patch", words=["Module"], trigger=may_patch, opt_in=True)

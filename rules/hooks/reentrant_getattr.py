@@ -12,11 +12,11 @@ the Module's other children may still be forwarded.
 
 from collections.abc import Iterator
 
-from mlint.analysis.edits import quote
-from mlint.analysis.hooks.attributes import Home
-from mlint.analysis.hooks.lookups import defines_getter, live_reentry, name_guard
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.hooks.attributes import Home
+from mlint.domains.hooks.lookups import defines_getter, live_reentry, name_guard
+from mlint.semantic.edits import quote
+from mlint.semantic.scopes import Scope
 
 
 @rule("ML202", "reentrant-getattr", words=["__getattr__"], trigger=defines_getter, fixes="unsafe")

@@ -15,10 +15,10 @@ Reported in skorch-dev/skorch#773 and HesitantlyHuman/autoclip#8.
 
 from collections.abc import Iterator
 
-from mlint.analysis.classes import is_module
-from mlint.analysis.hooks.lookups import class_of_getter, defines_getter, empty_reentry, name_guard
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.hooks.lookups import class_of_getter, defines_getter, empty_reentry, name_guard
+from mlint.semantic.scopes import Scope
+from mlint.values.classes import is_module
 
 
 @rule("ML203", "unguarded-proxy", words=["__getattr__"], trigger=defines_getter, fixes="safe")

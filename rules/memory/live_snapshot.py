@@ -17,14 +17,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import method_name
-from mlint.analysis.edits import quote, spelled, wrap
-from mlint.analysis.memory.snapshots import Snapshot, live_snapshots, may_keep_weights
-from mlint.analysis.scopes import Scope
-from mlint.analysis.trees import walk
-from mlint.findings import Fix
-from mlint.rule import Report, rule
+from mlint.base.findings import Fix
+from mlint.catalog.rule import Report, rule
+from mlint.domains.memory.snapshots import Snapshot, live_snapshots, may_keep_weights
+from mlint.semantic.edits import quote, spelled, wrap
+from mlint.semantic.scopes import Scope
+from mlint.syntax import cst
+from mlint.syntax.trees import walk
+from mlint.values.calls import method_name
 
 
 @rule(

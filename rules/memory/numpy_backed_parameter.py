@@ -14,16 +14,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.edits import quote
-from mlint.analysis.flow import can_follow, is_inside, parent
-from mlint.analysis.memory.aliases import Owner, aliases
-from mlint.analysis.memory.operations import TENSOR, Form
-from mlint.analysis.memory.selection import may_store
-from mlint.analysis.memory.stores import Risk, Stored, clone_fix, made_at, stored_aliases
-from mlint.analysis.names import called, is_target
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.memory.aliases import Owner, aliases
+from mlint.domains.memory.operations import TENSOR, Form
+from mlint.domains.memory.selection import may_store
+from mlint.domains.memory.stores import Risk, Stored, clone_fix, made_at, stored_aliases
+from mlint.semantic.edits import quote
+from mlint.semantic.flow import can_follow, is_inside, parent
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.values.names import called, is_target
 
 
 @rule("ML302", "numpy-backed-parameter", trigger=may_store, fixes="mixed")

@@ -10,11 +10,11 @@ Store `.clone()` unless the sharing is intended.
 
 from collections.abc import Iterator
 
-from mlint.analysis.edits import quote
-from mlint.analysis.memory.selection import may_store_unknown
-from mlint.analysis.memory.stores import Risk, made_at, stored_aliases
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.memory.selection import may_store_unknown
+from mlint.domains.memory.stores import Risk, made_at, stored_aliases
+from mlint.semantic.edits import quote
+from mlint.semantic.scopes import Scope
 
 
 @rule("ML305", "possibly-shared-buffer", trigger=may_store_unknown, opt_in=True)

@@ -17,12 +17,12 @@ Store `.clone()`, or use `torch.tensor(array)`. The fix is unsafe, as the sharin
 
 from collections.abc import Iterator
 
-from mlint.analysis.edits import quote
-from mlint.analysis.memory.selection import may_store
-from mlint.analysis.memory.sinks import Place
-from mlint.analysis.memory.stores import Risk, clone_fix, made_at, stored_aliases
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.memory.selection import may_store
+from mlint.domains.memory.sinks import Place
+from mlint.domains.memory.stores import Risk, clone_fix, made_at, stored_aliases
+from mlint.semantic.edits import quote
+from mlint.semantic.scopes import Scope
 
 _HARM = {
     Place.PARAMETER: "training or loading weights overwrites the array",

@@ -17,16 +17,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.edits import call_method, quote
-from mlint.analysis.memory.aliases import Alias, Owner, bridged, is_single
-from mlint.analysis.memory.operations import TENSOR
-from mlint.analysis.memory.purpose import is_side_effect
-from mlint.analysis.memory.selection import may_write
-from mlint.analysis.memory.writes import Write, helper_writes, writes
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.findings import Fix
-from mlint.rule import Report, rule
+from mlint.base.findings import Fix
+from mlint.catalog.rule import Report, rule
+from mlint.domains.memory.aliases import Alias, Owner, bridged, is_single
+from mlint.domains.memory.operations import TENSOR
+from mlint.domains.memory.purpose import is_side_effect
+from mlint.domains.memory.selection import may_write
+from mlint.domains.memory.writes import Write, helper_writes, writes
+from mlint.semantic.edits import call_method, quote
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
 
 
 @rule("ML303", "write-through-alias", trigger=may_write, fixes="unsafe")

@@ -15,13 +15,13 @@ Reported in sbi-dev/sbi#1938.
 
 from collections.abc import Iterator
 
-from mlint.analysis.edits import quote
-from mlint.analysis.recursion.depth_caps import depth_cap
-from mlint.analysis.recursion.graph import recursive_calls
-from mlint.analysis.recursion.samples import attribute_loop, forgotten_record
-from mlint.analysis.recursion.selection import may_walk_attributes
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.recursion.depth_caps import depth_cap
+from mlint.domains.recursion.graph import recursive_calls
+from mlint.domains.recursion.samples import attribute_loop, forgotten_record
+from mlint.domains.recursion.selection import may_walk_attributes
+from mlint.semantic.edits import quote
+from mlint.semantic.scopes import Scope
 
 
 @rule("ML102", "cyclic-attribute-walk", trigger=may_walk_attributes)

@@ -15,14 +15,14 @@ Reported in apache/mxnet#12619.
 import math
 from collections.abc import Iterator
 
-from mlint.analysis.recursion.depth_caps import depth_cap
-from mlint.analysis.recursion.descent import descends
-from mlint.analysis.recursion.graph import recursive_calls, way_round
-from mlint.analysis.recursion.samples import text_loop
-from mlint.analysis.recursion.selection import may_count_depth
-from mlint.analysis.recursion.visited import is_guarded
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.recursion.depth_caps import depth_cap
+from mlint.domains.recursion.descent import descends
+from mlint.domains.recursion.graph import recursive_calls, way_round
+from mlint.domains.recursion.samples import text_loop
+from mlint.domains.recursion.selection import may_count_depth
+from mlint.domains.recursion.visited import is_guarded
+from mlint.semantic.scopes import Scope, scope_of
 
 
 @rule("ML103", "ineffective-depth-cap", trigger=may_count_depth)

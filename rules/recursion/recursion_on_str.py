@@ -19,17 +19,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.edits import append, quote, source_of, wrap
-from mlint.analysis.flow import ancestors, parent
-from mlint.analysis.names import called, origins
-from mlint.analysis.recursion.graph import recursive_calls
-from mlint.analysis.recursion.samples import text_loop
-from mlint.analysis.recursion.selection import may_open_text
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.analysis.trees import dotted
-from mlint.findings import Fix
-from mlint.rule import Report, rule
+from mlint.base.findings import Fix
+from mlint.catalog.rule import Report, rule
+from mlint.domains.recursion.graph import recursive_calls
+from mlint.domains.recursion.samples import text_loop
+from mlint.domains.recursion.selection import may_open_text
+from mlint.semantic.edits import append, quote, source_of, wrap
+from mlint.semantic.flow import ancestors, parent
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.syntax.trees import dotted
+from mlint.values.names import called, origins
 
 
 @rule("ML101", "recursion-on-str", trigger=may_open_text, fixes="unsafe")

@@ -13,11 +13,11 @@ Reported in Lightning-Universe/lightning-bolts#1020.
 
 from collections.abc import Iterator
 
-from mlint.analysis.recursion.graph import recursive_calls
-from mlint.analysis.recursion.progress import makes_no_progress
-from mlint.analysis.recursion.selection import may_stand_still
-from mlint.analysis.scopes import Scope
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.recursion.graph import recursive_calls
+from mlint.domains.recursion.progress import makes_no_progress
+from mlint.domains.recursion.selection import may_stand_still
+from mlint.semantic.scopes import Scope
 
 
 @rule("ML104", "recursion-without-progress", trigger=may_stand_still)

@@ -11,17 +11,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import method_name
-from mlint.analysis.names import called
-from mlint.analysis.recursion.depth_caps import depth_cap
-from mlint.analysis.recursion.descent import Descent, descents
-from mlint.analysis.recursion.graph import recursive_calls, way_round
-from mlint.analysis.recursion.samples import forgotten_record, text_loop
-from mlint.analysis.recursion.visited import is_guarded
-from mlint.analysis.scopes import Scope
-from mlint.analysis.simulation.type_tests import OTHER, UNRESOLVED, types_in
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.recursion.depth_caps import depth_cap
+from mlint.domains.recursion.descent import Descent, descents
+from mlint.domains.recursion.graph import recursive_calls, way_round
+from mlint.domains.recursion.samples import forgotten_record, text_loop
+from mlint.domains.recursion.visited import is_guarded
+from mlint.domains.simulation.type_tests import OTHER, UNRESOLVED, types_in
+from mlint.semantic.scopes import Scope
+from mlint.syntax import cst
+from mlint.values.calls import method_name
+from mlint.values.names import called
 
 _SCALARS = {OTHER, UNRESOLVED, "None", "str", "bytes", "int", "float", "bool", "complex", "type"}
 

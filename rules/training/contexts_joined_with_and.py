@@ -17,18 +17,18 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mlint.analysis import cst
-from mlint.analysis.classes import attribute_stores
-from mlint.analysis.constants import constant
-from mlint.analysis.edits import outer_span, quote
-from mlint.analysis.names import origins, owner_of, self_attribute
-from mlint.analysis.project import query
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.analysis.training.call_triggers import may_join_contexts
-from mlint.analysis.training.containers import returned_by
-from mlint.analysis.training.updates import spelled_name
-from mlint.findings import Edit, Fix, Span
-from mlint.rule import Report, rule
+from mlint.base.findings import Edit, Fix, Span
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.call_triggers import may_join_contexts
+from mlint.domains.training.containers import returned_by
+from mlint.domains.training.updates import spelled_name
+from mlint.semantic.edits import outer_span, quote
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.values.classes import attribute_stores
+from mlint.values.constants import constant
+from mlint.values.names import origins, owner_of, self_attribute
 
 _PREDICATE = re.compile(r"(is|has|can|should)_\w+|isinstance|hasattr|getattr|bool|len|all|any|get")
 _AND = re.compile(r"\A[ \t]*and\b|\band\b[ \t]*|(#.*)")

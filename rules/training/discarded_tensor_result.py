@@ -19,22 +19,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import argument, has_unpacking, method_name, receiver
-from mlint.analysis.constants import constant, number
-from mlint.analysis.edits import prepend, quote
-from mlint.analysis.evidence import UNKNOWN
-from mlint.analysis.facts import torch_api
-from mlint.analysis.flow import ancestors, enclosing_tries, parent
-from mlint.analysis.instances import types_of
-from mlint.analysis.kinds import is_tensor
-from mlint.analysis.names import bindings_of, called, uses_of
-from mlint.analysis.scopes import Scope, scope_of, span_of
-from mlint.analysis.training.tensor_triggers import may_discard_result
-from mlint.analysis.training.updates import spelled_name
-from mlint.analysis.trees import dotted
-from mlint.findings import Fix
-from mlint.rule import Report, rule
+from mlint.base.findings import Fix
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.tensor_triggers import may_discard_result
+from mlint.domains.training.updates import spelled_name
+from mlint.facts import torch_api
+from mlint.semantic.edits import prepend, quote
+from mlint.semantic.flow import ancestors, enclosing_tries, parent
+from mlint.semantic.scopes import Scope, scope_of, span_of
+from mlint.syntax import cst
+from mlint.syntax.trees import dotted
+from mlint.values.calls import argument, has_unpacking, method_name, receiver
+from mlint.values.constants import constant, number
+from mlint.values.evidence import UNKNOWN
+from mlint.values.instances import types_of
+from mlint.values.kinds import is_tensor
+from mlint.values.names import bindings_of, called, uses_of
 
 _EXPECTS_FAILURE = re.compile(r"(?i)raises|warns|^assert|^suppress$")
 _CELL_MARK = re.compile(r"# ?(%%|In\[)")

@@ -16,22 +16,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import argument, default_of, has_unpacking
-from mlint.analysis.classes import attribute_stores, is_module
-from mlint.analysis.constants import constant, number
-from mlint.analysis.edits import append, quote, wrap
-from mlint.analysis.facts.layers import DROPOUT_FUNCTIONS, Dropout
-from mlint.analysis.facts.names import last_words
-from mlint.analysis.flow import Binding
-from mlint.analysis.names import called, origins, owner_of, receiver_class, self_attribute
-from mlint.analysis.outline import Class
-from mlint.analysis.scopes import Scope
-from mlint.analysis.training.call_triggers import may_drop_in_eval
-from mlint.analysis.training.modes import depends_on_mode, is_under_mode_test
-from mlint.analysis.trees import walk
-from mlint.findings import Fix
-from mlint.rule import Report, rule
+from mlint.base.findings import Fix
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.call_triggers import may_drop_in_eval
+from mlint.domains.training.modes import depends_on_mode, is_under_mode_test
+from mlint.facts.layers import DROPOUT_FUNCTIONS, Dropout
+from mlint.facts.names import last_words
+from mlint.semantic.edits import append, quote, wrap
+from mlint.semantic.flow import Binding
+from mlint.semantic.scopes import Scope
+from mlint.syntax import cst
+from mlint.syntax.outline import Class
+from mlint.syntax.trees import walk
+from mlint.values.calls import argument, default_of, has_unpacking
+from mlint.values.classes import attribute_stores, is_module
+from mlint.values.constants import constant, number
+from mlint.values.names import called, origins, owner_of, receiver_class, self_attribute
 
 
 @rule(

@@ -18,25 +18,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import method_name, receiver
-from mlint.analysis.classes import project_classes
-from mlint.analysis.constants import constant
-from mlint.analysis.edits import append, outer_span, quote
-from mlint.analysis.evidence import UNKNOWN
-from mlint.analysis.facts.torch_api import REQUIRES_GRAD_SLIPS
-from mlint.analysis.flow import parent
-from mlint.analysis.instances import types_of
-from mlint.analysis.kinds import Kind, is_tensor, kind_of
-from mlint.analysis.names import bindings_of, called, is_self, origins, owner_of, self_attribute
-from mlint.analysis.outline import Class
-from mlint.analysis.project import query
-from mlint.analysis.scopes import Scope, Store, scope_of, span_of
-from mlint.analysis.training.containers import attribute_reads
-from mlint.analysis.training.update_triggers import may_set_requires_grad
-from mlint.analysis.trees import dotted, walk
-from mlint.findings import Edit, Fix, Span
-from mlint.rule import Report, rule
+from mlint.base.findings import Edit, Fix, Span
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.containers import attribute_reads
+from mlint.domains.training.update_triggers import may_set_requires_grad
+from mlint.facts.torch_api import REQUIRES_GRAD_SLIPS
+from mlint.semantic.edits import append, outer_span, quote
+from mlint.semantic.flow import parent
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, Store, scope_of, span_of
+from mlint.syntax import cst
+from mlint.syntax.outline import Class
+from mlint.syntax.trees import dotted, walk
+from mlint.values.calls import method_name, receiver
+from mlint.values.classes import project_classes
+from mlint.values.constants import constant
+from mlint.values.evidence import UNKNOWN
+from mlint.values.instances import types_of
+from mlint.values.kinds import Kind, is_tensor, kind_of
+from mlint.values.names import bindings_of, called, is_self, origins, owner_of, self_attribute
 
 
 @rule(

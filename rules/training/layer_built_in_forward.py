@@ -17,23 +17,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import argument
-from mlint.analysis.classes import is_module, project_classes
-from mlint.analysis.constants import constant
-from mlint.analysis.edits import quote
-from mlint.analysis.evidence import tests_passed
-from mlint.analysis.facts import layers
-from mlint.analysis.facts.torch_api import CONTAINERS
-from mlint.analysis.flow import ancestors
-from mlint.analysis.names import called, function_of, is_target, owner_of, self_attribute
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.analysis.training.containers import held_by
-from mlint.analysis.training.journeys import Stop, stops
-from mlint.analysis.training.layer_triggers import may_build_in_forward, runs_per_batch
-from mlint.analysis.training.layers import built_class, has_weights, is_parameter, new_stateful
-from mlint.analysis.training.modes import depends_on_mode, is_under_mode_test
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.containers import held_by
+from mlint.domains.training.journeys import Stop, stops
+from mlint.domains.training.layer_triggers import may_build_in_forward, runs_per_batch
+from mlint.domains.training.layers import built_class, has_weights, is_parameter, new_stateful
+from mlint.domains.training.modes import depends_on_mode, is_under_mode_test
+from mlint.facts import layers
+from mlint.facts.torch_api import CONTAINERS
+from mlint.semantic.edits import quote
+from mlint.semantic.flow import ancestors
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.values.calls import argument
+from mlint.values.classes import is_module, project_classes
+from mlint.values.constants import constant
+from mlint.values.evidence import tests_passed
+from mlint.values.names import called, function_of, is_target, owner_of, self_attribute
 
 _FIXED_WEIGHTS = re.compile(
     r"load_state_dict|pretrained|weights\s*=|requires_grad|\.data\b|\.copy_"

@@ -16,17 +16,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import argument, default_of
-from mlint.analysis.constants import UNKNOWN, constant
-from mlint.analysis.edits import quote
-from mlint.analysis.facts.layers import SLOTS, Slot, is_misfit
-from mlint.analysis.facts.names import last_words
-from mlint.analysis.flow import Binding
-from mlint.analysis.names import called, origins, qualified_name, self_attribute
-from mlint.analysis.scopes import Scope
-from mlint.analysis.training.call_triggers import may_misplace_argument
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.call_triggers import may_misplace_argument
+from mlint.facts.layers import SLOTS, Slot, is_misfit
+from mlint.facts.names import last_words
+from mlint.semantic.edits import quote
+from mlint.semantic.flow import Binding
+from mlint.semantic.scopes import Scope
+from mlint.syntax import cst
+from mlint.values.calls import argument, default_of
+from mlint.values.constants import UNKNOWN, constant
+from mlint.values.names import called, origins, qualified_name, self_attribute
 
 
 @rule(

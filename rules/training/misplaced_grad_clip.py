@@ -17,17 +17,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import argument, method_name, receiver
-from mlint.analysis.constants import constant, number
-from mlint.analysis.edits import quote
-from mlint.analysis.evidence import tests_passed
-from mlint.analysis.facts.torch_api import CLIPPERS
-from mlint.analysis.kinds import Kind, kind_of
-from mlint.analysis.names import called, origins
-from mlint.analysis.scopes import Scope
-from mlint.analysis.training.update_triggers import may_misplace_clip
-from mlint.analysis.training.updates import (
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.update_triggers import may_misplace_clip
+from mlint.domains.training.updates import (
     is_backward,
     may_do,
     nearest,
@@ -36,8 +28,16 @@ from mlint.analysis.training.updates import (
     spelled_name,
     stepped,
 )
-from mlint.analysis.trees import dotted, walk
-from mlint.rule import Report, rule
+from mlint.facts.torch_api import CLIPPERS
+from mlint.semantic.edits import quote
+from mlint.semantic.scopes import Scope
+from mlint.syntax import cst
+from mlint.syntax.trees import dotted, walk
+from mlint.values.calls import argument, method_name, receiver
+from mlint.values.constants import constant, number
+from mlint.values.evidence import tests_passed
+from mlint.values.kinds import Kind, kind_of
+from mlint.values.names import called, origins
 
 
 @rule("ML506", "misplaced-grad-clip", words=CLIPPERS, trigger=may_misplace_clip)

@@ -17,20 +17,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import method_name
-from mlint.analysis.edits import quote
-from mlint.analysis.evidence import tests_passed
-from mlint.analysis.facts import torch_api
-from mlint.analysis.flow import is_inside, loops_around, step_of, steps_after
-from mlint.analysis.kinds import Kind, kind_of
-from mlint.analysis.names import called, origins
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.analysis.training.clearing import calls_in, may_clear_gradients
-from mlint.analysis.training.journeys import Stop, stops
-from mlint.analysis.training.update_triggers import may_forget_zero_grad
-from mlint.analysis.training.updates import is_backward, stepped
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.clearing import calls_in, may_clear_gradients
+from mlint.domains.training.journeys import Stop, stops
+from mlint.domains.training.update_triggers import may_forget_zero_grad
+from mlint.domains.training.updates import is_backward, stepped
+from mlint.facts import torch_api
+from mlint.semantic.edits import quote
+from mlint.semantic.flow import is_inside, loops_around, step_of, steps_after
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.values.calls import method_name
+from mlint.values.evidence import tests_passed
+from mlint.values.kinds import Kind, kind_of
+from mlint.values.names import called, origins
 
 _HARMLESS_READS = ("step", "zero_grad", "param_groups", "state_dict", "load_state_dict", "state")
 

@@ -16,16 +16,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from mlint.analysis import cst
-from mlint.analysis.constants import constant, number
-from mlint.analysis.edits import outer_span, quote, source_of
-from mlint.analysis.flow import ancestors, is_inside, loops_around
-from mlint.analysis.scopes import Scope, scope_of, span_of
-from mlint.analysis.training.layer_triggers import may_repeat_layer
-from mlint.analysis.training.layers import new_stateful
-from mlint.analysis.trees import walk
-from mlint.findings import Edit, Fix, Span
-from mlint.rule import Report, rule
+from mlint.base.findings import Edit, Fix, Span
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.layer_triggers import may_repeat_layer
+from mlint.domains.training.layers import new_stateful
+from mlint.semantic.edits import outer_span, quote, source_of
+from mlint.semantic.flow import ancestors, is_inside, loops_around
+from mlint.semantic.scopes import Scope, scope_of, span_of
+from mlint.syntax import cst
+from mlint.syntax.trees import walk
+from mlint.values.constants import constant, number
 
 
 @rule("ML507", "repeated-module", trigger=may_repeat_layer, fixes="unsafe")

@@ -17,20 +17,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.calls import argument, method_name, receiver
-from mlint.analysis.classes import attribute_stores
-from mlint.analysis.constants import string
-from mlint.analysis.edits import quote
-from mlint.analysis.facts import torch_api
-from mlint.analysis.kinds import Kind, kind_of
-from mlint.analysis.names import called, origins, owner_of, qualified_name, self_attribute
-from mlint.analysis.project import query
-from mlint.analysis.scopes import Scope, scope_of
-from mlint.analysis.training.journeys import stops
-from mlint.analysis.training.layer_triggers import may_lose_parameter
-from mlint.analysis.trees import walk
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.journeys import stops
+from mlint.domains.training.layer_triggers import may_lose_parameter
+from mlint.facts import torch_api
+from mlint.semantic.edits import quote
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.syntax.trees import walk
+from mlint.values.calls import argument, method_name, receiver
+from mlint.values.classes import attribute_stores
+from mlint.values.constants import string
+from mlint.values.kinds import Kind, kind_of
+from mlint.values.names import called, origins, owner_of, qualified_name, self_attribute
 
 _HARMLESS_METHODS = ("float", "cpu", "contiguous")
 _HARMLESS_TARGETS = ("cpu", "torch.float", "torch.float32", "torch.FloatTensor")

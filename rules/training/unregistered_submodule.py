@@ -17,15 +17,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.analysis import cst
-from mlint.analysis.classes import is_module, method, project_classes
-from mlint.analysis.edits import quote, spelled, wrap
-from mlint.analysis.facts.layers import PER_BATCH_METHODS
-from mlint.analysis.kinds import Kind, kind_of
-from mlint.analysis.names import called, owner_of, self_attribute
-from mlint.analysis.outline import Class
-from mlint.analysis.scopes import Scope, Store, scope_of
-from mlint.analysis.training.containers import (
+from mlint.base.findings import Fix
+from mlint.catalog.rule import Report, rule
+from mlint.domains.training.containers import (
     added_to_attribute,
     attribute_reads,
     contents,
@@ -33,11 +27,17 @@ from mlint.analysis.training.containers import (
     is_plain_container,
     members_of,
 )
-from mlint.analysis.training.journeys import Stop, stops
-from mlint.analysis.training.layer_triggers import may_hide_layers
-from mlint.analysis.training.layers import is_parameter, new_stateful
-from mlint.findings import Fix
-from mlint.rule import Report, rule
+from mlint.domains.training.journeys import Stop, stops
+from mlint.domains.training.layer_triggers import may_hide_layers
+from mlint.domains.training.layers import is_parameter, new_stateful
+from mlint.facts.layers import PER_BATCH_METHODS
+from mlint.semantic.edits import quote, spelled, wrap
+from mlint.semantic.scopes import Scope, Store, scope_of
+from mlint.syntax import cst
+from mlint.syntax.outline import Class
+from mlint.values.classes import is_module, method, project_classes
+from mlint.values.kinds import Kind, kind_of
+from mlint.values.names import called, owner_of, self_attribute
 
 _OWN_BOOKKEEPING = ("__setattr__", "parameters", "named_parameters", "state_dict")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from mlint.analysis.outline import Assignment, Class, Function
-from mlint.analysis.outlining.scan import scanned
-from mlint.analysis.outlining.tree import from_tree
+from mlint.syntax.outline import Assignment, Class, Function
+from mlint.syntax.outlining.scan import scanned
+from mlint.syntax.outlining.tree import from_tree
 from tests.properties.layouts import LAYOUTS
 from tests.properties.programs import damaged, generated
 from tests.support import ROOT

@@ -4,8 +4,8 @@ import ast
 
 import pytest
 
-from mlint.analysis.outlining import outline_of
-from mlint.analysis.syntax import MAX_NESTING, is_plainly_valid, syntax_error
+from mlint.syntax.outlining import outline_of
+from mlint.syntax.parsing import MAX_NESTING, is_plainly_valid, syntax_error
 from tests.properties.programs import damaged
 from tests.rules.support import lint
 from tests.support import ROOT

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from mlint.analysis.edits import apply
-from mlint.analysis.graphs import operations
+from mlint.domains.mxnet import operations
+from mlint.semantic.edits import apply
 from tests.proofs.random_blocks import random_block
 from tests.rules.support import lint
 

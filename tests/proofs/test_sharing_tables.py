@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from mlint.analysis.facts import sharing as facts
-from mlint.analysis.facts.bases import MODULE_FIELDS, MODULE_METHODS
-from mlint.analysis.facts.sharing import Sharing
+from mlint.facts import sharing as facts
+from mlint.facts.bases import MODULE_FIELDS, MODULE_METHODS
+from mlint.facts.sharing import Sharing
 
 # What follows the tensor or the array in a call, by the last word of what is called.
 ARGUMENTS = {

@@ -2,11 +2,11 @@
 
 from textwrap import dedent
 
-from mlint.analysis.edits import apply
-from mlint.analysis.workspace import Workspace
-from mlint.engine import analyse
-from mlint.listing import loaded
-from mlint.registry import registry
+from mlint.catalog.listing import loaded
+from mlint.catalog.registry import registry
+from mlint.checking.engine import analyse
+from mlint.semantic.edits import apply
+from mlint.semantic.workspace import Workspace
 
 RULES = [loaded(rule) for rule in registry() if not rule.code.startswith(("ML0", "E"))]
 

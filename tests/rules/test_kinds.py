@@ -2,11 +2,11 @@
 
 import pytest
 
-from mlint.analysis.kinds import Kind, kind_of
-from mlint.analysis.trees import dotted
-from mlint.analysis.workspace import Workspace
-from mlint.engine import analyse
-from mlint.rule import Report, rule
+from mlint.catalog.rule import Report, rule
+from mlint.checking.engine import analyse
+from mlint.semantic.workspace import Workspace
+from mlint.syntax.trees import dotted
+from mlint.values.kinds import Kind, kind_of
 
 NET = """
 class Net(nn.Module):

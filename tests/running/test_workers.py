@@ -31,7 +31,9 @@ def test_a_dead_worker_costs_one_file(project, fault, cause, jobs):
 
 def test_the_time_limit(project):
     project.add_plugin().write({"a.py": "fault('hang')\n", "b.py": "x = (\n"})
-    result = project.mlint_after("import mlint.limits; mlint.limits.SECONDS_PER_FILE = 4", "-j1")
+    result = project.mlint_after(
+        "import mlint.base.limits; mlint.base.limits.SECONDS_PER_FILE = 4", "-j1"
+    )
     assert result.codes == ["ML000", "E999"] and "limit of 4 seconds" in result.out
 
 

@@ -32,7 +32,7 @@ def test_a_named_config_replaces_the_nearest(project, content):
         ('strict = "yes"', "tool.mlint.strict: expected true or false, not 'yes'"),
         ("exclude = [1]", "tool.mlint.exclude: expected a list of strings"),
         ("torch-version = 1.10", 'torch-version: expected a version string such as "1.10"'),
-        ("baseline = true", "tool.mlint.baseline: expected a path, not true"),
+        ("baseline = true", "tool.mlint.running.baseline: expected a path, not true"),
         ('per-file-ignores = ["a"]', "tool.mlint.per-file-ignores: expected a table"),
         ('per-file-ignores = {a = ["X1"]}', "per-file-ignores: 'a': unknown rule 'X1'"),
         ("select = [", "not valid TOML"),

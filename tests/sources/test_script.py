@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 import mlint
-from mlint import limits
+from mlint.base import limits
 from tests.support import BUG, PATCH, notebook
 
 

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from typing import NoReturn
 
 from mlint import __version__
+from mlint.base.errors import UsageError
 from mlint.cli.main import exit_with
-from mlint.errors import UsageError
 
 _USAGE = """Usage: mlint-lsp [--stdio] [--version]
 

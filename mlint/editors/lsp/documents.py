@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from mlint.check import Outcome
-from mlint.errors import UsageError
-from mlint.findings import Finding
+from mlint.base.errors import UsageError
+from mlint.base.findings import Finding
+from mlint.checking.check import Outcome
 from mlint.fixing.repair import Repair, settle
 from mlint.running.pool import Pool
 from mlint.running.run import Run

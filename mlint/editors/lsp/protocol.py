@@ -8,12 +8,12 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from mlint.base.findings import NOT_CHECKED, Edit, Finding, Related, Span
 from mlint.editors.lsp.documents import Document
 from mlint.editors.lsp.suppressing import ignore_in_file, ignore_on_statement
-from mlint.findings import NOT_CHECKED, Edit, Finding, Related, Span
 from mlint.formats.common import message_with_cell, printable, span_in_file
 from mlint.sources.lines import LINE_END
-from mlint.statements import Layout
+from mlint.syntax.statements import Layout
 
 FIX_ALL = "source.fixAll.mlint"
 

@@ -13,9 +13,9 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from mlint import __version__
+from mlint.base.findings import Finding
 from mlint.editors.lsp.documents import Checker, Document
 from mlint.editors.lsp.protocol import FIX_ALL, Translator
-from mlint.findings import Finding
 
 _Result = TypeVar("_Result")
 

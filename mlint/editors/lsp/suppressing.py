@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import tokenize
 
-from mlint.findings import Edit, Finding, Span
-from mlint.statements import Layout
-from mlint.suppression import MLINT_COMMENT
+from mlint.base.findings import Edit, Finding, Span
+from mlint.checking.suppression import MLINT_COMMENT
+from mlint.syntax.statements import Layout
 
 # A shebang and a coding comment only work at the very top.
 _MUST_STAY_FIRST = re.compile(r"#!|\s*#.*coding[:=]")

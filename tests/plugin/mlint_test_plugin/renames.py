@@ -1,8 +1,8 @@
 """Reports calls of a few names, with fixes that are good, bad and endless."""
 
-from mlint.analysis import edits
-from mlint.findings import Edit, Fix, Span
+from mlint.base.findings import Edit, Fix, Span
 from mlint.plugin import Report, rule
+from mlint.semantic import edits
 
 RENAMES = {
     "old": "new",

@@ -1,0 +1,82 @@
+"""A rule's explanation as Markdown: the one source of --explain, docs/rules.md and SARIF help."""
+
+from __future__ import annotations
+
+import re
+from importlib.resources import files
+
+from mlint.base.findings import NOT_CHECKED
+from mlint.catalog.registry import BUILT_IN, registry
+from mlint.catalog.rule import Rule
+
+_FIX_SENTENCES = {
+    "none": "",
+    "safe": "`--fix` repairs it.",
+    "unsafe": "`--fix --unsafe-fixes` repairs it.",
+    "mixed": "`--fix` repairs it where that is safe, and `--unsafe-fixes` adds other cases.",
+}
+_EXAMPLES = {"bug.py": "The bug:", "fixed.py": "Repaired:"}
+
+
+def when_it_runs(rule: Rule) -> str:
+    return "always" if rule.code in NOT_CHECKED else "opt-in" if rule.opt_in else "default"
+
+
+def explanation(rule: Rule) -> str:
+    status = {
+        "always": "Always on: no selection or baseline hides it.",
+        "opt-in": "Opt-in: it runs under `--strict`, or when selected by full code or name.",
+        "default": "On by default.",
+    }[when_it_runs(rule)]
+    parts = [
+        f"# {rule.code} {rule.name}",
+        rule.summary,
+        f"{status} {_FIX_SENTENCES[rule.fixes]}".strip(),
+        rule.explanation,
+    ]
+    for name, caption in _EXAMPLES.items():
+        example = files("mlint_examples") / rule.code / name
+        if example.is_file():
+            parts += [caption, f"```python\n{example.read_text('utf-8').strip()}\n```"]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def rule_list() -> str:
+    """One line for each rule, in columns."""
+    rows = [
+        (rule.code, rule.name, when_it_runs(rule), _fix_label(rule), rule.summary)
+        for rule in registry()
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
+
+
+def rule_reference() -> str:
+    """The text of docs/rules.md."""
+    rules = [rule for rule in registry() if registry().owners[rule.code] == BUILT_IN]
+    lines = [
+        "# Rules",
+        "",
+        "<!-- Generated from the rules by scripts/generate-docs. Edit the rule, not this page. -->",
+        "",
+        "`mlint --explain RULE` prints the same text.",
+        "",
+        "| Code | Name | Runs | Fix | Finds |",
+        "|---|---|---|---|---|",
+    ]
+    for rule in rules:
+        link = f"[{rule.code}](#{rule.code.lower()}-{rule.name})"
+        fixes = "" if rule.fixes == "none" else rule.fixes
+        cells = (link, rule.name, when_it_runs(rule), fixes, rule.summary.replace("|", "\\|"))
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join([*lines, "", *(_one_level_down(explanation(rule)) for rule in rules)])
+
+
+def _fix_label(rule: Rule) -> str:
+    return "" if rule.fixes == "none" else f"{rule.fixes} fix"
+
+
+def _one_level_down(markdown: str) -> str:
+    """Demote the headings, but not the comments in code blocks."""
+    pattern = re.compile(r"^```.*?^```|^(#+ )", re.MULTILINE | re.DOTALL)
+    return pattern.sub(lambda match: f"#{match[0]}" if match[1] else match[0], markdown)

@@ -1,0 +1,84 @@
+"""What a rule is, and what it hands back."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import libcst as cst
+
+    from mlint.base.findings import Fix, Level
+    from mlint.semantic.scopes import Scope
+    from mlint.semantic.triggers import Candidate
+
+Check = Callable[["Scope"], Iterable["Report"]]
+Trigger = Callable[["Candidate"], bool]
+Fixes = Literal["none", "safe", "unsafe", "mixed"]
+
+
+@dataclass(frozen=True)
+class Report:
+    """A bug at `node`. The problem and the remedy are joined into a one-line message."""
+
+    node: cst.CSTNode
+    problem: str
+    remedy: str
+    related: tuple[tuple[cst.CSTNode, str], ...] = ()
+    fix: Fix | None = None
+    level: Level | None = None  # where the evidence differs from the rule's usual level
+
+
+def _no_check(scope: Scope) -> Iterable[Report]:
+    raise NotImplementedError("this rule has not been loaded")
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    code: str
+    name: str
+    summary: str
+    explanation: str
+    opt_in: bool
+    fixes: Fixes
+    words: frozenset[str] = frozenset()
+    trigger: Trigger | None = None
+    check: Check = _no_check
+    module: str = ""  # where to import it from, if it is only listed so far
+    level: Level = "error"
+
+
+def rule(
+    code: str,
+    name: str,
+    *,
+    words: Iterable[str] = (),
+    trigger: Trigger | None = None,
+    opt_in: bool = False,
+    fixes: Fixes = "none",
+    level: Level = "error",
+) -> Callable[[Check], Rule]:
+    """Make a rule of a function that checks one scope.
+
+    The docstring of its module explains it: a summary line, then Markdown. The function sees only
+    the definitions that hold one of `words`, if any are given, and that pass `trigger`.
+    """
+
+    def declare(check: Check) -> Rule:
+        summary, _, explanation = (sys.modules[check.__module__].__doc__ or name).partition("\n")
+        return Rule(
+            code,
+            name,
+            summary,
+            explanation.strip(),
+            opt_in,
+            fixes,
+            frozenset(words),
+            trigger,
+            check,
+            level="warning" if opt_in else level,
+        )
+
+    return declare

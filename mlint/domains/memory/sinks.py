@@ -1,0 +1,176 @@
+"""The places that keep a tensor beyond the statement that makes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from mlint.domains.memory.aliases import Alias, aliases, bridged, is_container
+from mlint.domains.memory.operations import TENSOR, view_call
+from mlint.facts.sharing import ADDING_METHODS, KEEPERS
+from mlint.semantic.flow import (
+    Binding,
+    ancestors,
+    parent,
+    step_of,
+)
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.syntax.outline import Class
+from mlint.values.calls import (
+    argument,
+    callee,
+    method_name,
+    passed,
+    receiver,
+    referenced_function,
+)
+from mlint.values.classes import attribute_stores
+from mlint.values.constants import constant, string
+from mlint.values.names import called, is_self, origins, owner_of, self_attribute
+
+
+class Place(Enum):
+    PARAMETER = auto()  # or buffer
+    ATTRIBUTE = auto()  # or a container on self
+    LIST = auto()  # a local one
+
+
+@dataclass(frozen=True)
+class Sink:
+    node: cst.CSTNode
+    value: cst.BaseExpression
+    place: Place
+
+
+def shared_sinks(scope: Scope) -> Iterator[tuple[Sink, Alias]]:
+    """Each place that keeps a tensor on an array's memory, once for each such array."""
+    for sink in (*_own_sinks(scope), *_helper_sinks(scope)):
+        found = [alias for alias in bridged(sink.value, TENSOR) if not alias.is_kept]
+        if found and not _is_replaced(sink):
+            yield from ((sink, alias) for alias in found)
+
+
+def _is_replaced(sink: Sink) -> bool:
+    """Whether the tensor is copied at once, or its attribute is sure to get a copy later."""
+    if isinstance(sink.node, cst.Call):
+        outer = parent(sink.node)
+        call = parent(outer) if isinstance(outer, cst.Attribute) else None
+        is_method = isinstance(call, cst.Call) and called(sink.node) == "torch.nn.Parameter"
+        return isinstance(outer, cst.BinaryOperation) or (
+            is_method and isinstance(call, cst.Call) and not view_call(call, TENSOR)
+        )
+    scope, name = scope_of(sink.node), self_attribute(sink.node)
+    if not name:
+        return False
+    return any(
+        self_attribute(later.target) == name
+        and step_of(later.target).index > step_of(sink.node).index
+        and (_block_of(later.target) is _block_of(sink.node))
+        and not bridged(later.value, TENSOR)
+        and called(later.value) not in KEEPERS
+        for later in scope.stores
+    )
+
+
+def _block_of(node: cst.CSTNode) -> cst.CSTNode | None:
+    return next((outer for outer in ancestors(node) if isinstance(outer, cst.BaseSuite)), None)
+
+
+def _own_sinks(scope: Scope) -> Iterator[Sink]:
+    for store in scope.stores:
+        target = store.target
+        if store.path:
+            continue
+        if (
+            isinstance(target, cst.Attribute)
+            and target.attr.value == "data"
+            and not is_self(target.value)
+        ):
+            yield Sink(
+                target, store.value, Place.PARAMETER if _is_weight(target.value) else Place.LIST
+            )
+        elif (isinstance(target, cst.Attribute) and _is_on_self(target)) or (
+            isinstance(target, cst.Subscript) and _is_own_container(target)
+        ):
+            yield Sink(target, store.value, Place.ATTRIBUTE)
+    for call in scope.calls:
+        if value := _kept_argument(call):
+            yield Sink(call, value, Place.PARAMETER)
+        elif called(call) == "setattr" and len(call.args) == 3 and is_self(call.args[0].value):
+            yield Sink(call, call.args[2].value, Place.ATTRIBUTE)
+        elif method_name(call) in ADDING_METHODS and call.args and (holder := receiver(call)):
+            if _is_own_container(holder, is_item=False):
+                yield Sink(call, call.args[-1].value, Place.ATTRIBUTE)
+            elif isinstance(holder, cst.Name) and method_name(call) == "append":
+                yield Sink(call, call.args[-1].value, Place.LIST)
+
+
+def _kept_argument(call: cst.Call) -> cst.BaseExpression | None:
+    if (name := called(call)) in KEEPERS:
+        return argument(call, *KEEPERS[name])
+    method, holder = method_name(call), receiver(call)
+    if method == "register_buffer":
+        return argument(call, 1, "tensor")
+    if method == "load_state_dict" and constant(argument(call, 2, "assign")) is True:
+        return argument(call, 0, "state_dict")
+    # `.data` is a temporary, so `.data.set_()` leaves the Parameter as it was.
+    is_temporary = isinstance(holder, cst.Attribute) and holder.attr.value == "data"
+    return argument(call, 0, "source") if method == "set_" and not is_temporary else None
+
+
+def _is_weight(holder: cst.BaseExpression) -> bool:
+    """Whether `holder.data` is a tensor's, and not just some object's attribute of that name."""
+    made = [origin for origin in origins(holder) if isinstance(origin, cst.Call)]
+    return not any(isinstance(each, Class) for call in made for each in origins(call.func))
+
+
+def _is_on_self(node: cst.BaseExpression) -> bool:
+    while isinstance(node, cst.Attribute | cst.Subscript):
+        node = node.value
+    return is_self(node)
+
+
+def _is_own_container(node: cst.BaseExpression, is_item: bool = True) -> bool:
+    """Assigning to an item of a tensor copies, so this needs evidence of a list or a dict."""
+    if not _is_on_self(node) or is_self(node):
+        return False
+    outermost = node
+    while isinstance(node, cst.Attribute | cst.Subscript) and not self_attribute(node):
+        node = node.value
+    cls = owner_of(scope_of(node))
+    values = [s.value for s in attribute_stores(cls, self_attribute(node))] if cls else []
+    made = [origin for value in values for origin in origins(value)]
+    if not is_item:
+        return (
+            any(map(is_container, made)) or not made or called(made[0]) == "torch.nn.ParameterList"
+        )
+    assert isinstance(outermost, cst.Subscript)
+    index = outermost.slice[0].slice
+    has_text_key = isinstance(index, cst.Index) and string(index.value) is not None
+    return (outermost.value is node and any(map(is_container, made))) or (has_text_key and not made)
+
+
+def _helper_sinks(scope: Scope) -> Iterator[Sink]:
+    """Calls that hand a shared tensor to a function which makes a Parameter of it."""
+    for call in scope.calls:
+        if not referenced_function(call.func):
+            continue
+        given = [each.value for each in call.args if bridged(each.value, TENSOR)]
+        body = callee(call) if given else None
+        for parameter, value in passed(call, body).items() if body else ():
+            if value in given and parameter in _kept_parameters(parameter.step.scope):
+                yield Sink(call, value, Place.PARAMETER)
+
+
+@query(on_cycle=frozenset())
+def _kept_parameters(helper: Scope) -> frozenset[Binding | None]:
+    return frozenset(
+        alias.parameter
+        for sink in _own_sinks(helper)
+        if sink.place is Place.PARAMETER and not _is_replaced(sink)
+        for alias in aliases(sink.value, TENSOR)
+        if alias.is_whole and not alias.is_cast and not (alias.bridge and not alias.is_guess)
+    )

@@ -1,0 +1,178 @@
+"""Finds the calls that can lead back to the function that makes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mlint.domains.simulation.type_tests import types_in
+from mlint.semantic.cycles import cycles, dispatcher_of, possible_cycles
+from mlint.semantic.flow import Binding, ancestors, step_of
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, body_of
+from mlint.syntax import cst
+from mlint.syntax.outline import Function
+from mlint.values.calls import (
+    Arguments,
+    argument,
+    has_unpacking,
+    match_arguments,
+    method_name,
+    referenced_function,
+)
+from mlint.values.names import bindings_of, called, function_of, origins
+
+_MAX_SEARCHED = 200  # functions looked at in search of the way back
+
+# What names the function that a call runs, and the arguments that it gets.
+_Application = tuple["cst.BaseExpression", "Sequence[cst.Arg]"]
+
+
+@dataclass(frozen=True, eq=False)
+class RecursiveCall:
+    node: cst.Call
+    caller: Scope
+    target: Scope
+    arguments: Arguments
+    mapped: frozenset[Binding]  # These get the elements of their argument, as under `map`.
+    # Under singledispatch: each handler with its types. The default one has none.
+    handlers: tuple[tuple[Scope, frozenset[str]], ...] = ()
+
+    @property
+    def has_hidden_arguments(self) -> bool:
+        return has_unpacking(self.node)
+
+    @property
+    def frames(self) -> int:
+        """How many interpreter frames it takes to get from the caller into the target."""
+        return 1 + sum(isinstance(n, cst.GeneratorExp | cst.Lambda) for n in ancestors(self.node))
+
+
+def recursive_calls(scope: Scope) -> tuple[RecursiveCall, ...]:
+    outermost = scope
+    while outermost.parent:
+        outermost = outermost.parent
+    group = possible_cycles(scope.outline).get(outermost.outlined) if outermost.outlined else None
+    return _graph(group[0]).get(scope, ()) if group else ()
+
+
+@query(on_cycle=())
+def way_round(call: RecursiveCall) -> tuple[RecursiveCall, ...]:
+    """A shortest cycle that starts with `call`; nothing if it is too long to look for."""
+    ways: dict[Scope, tuple[RecursiveCall, ...]] = {call.target: (call,)}
+    queue = [call.target]
+    for scope in queue:
+        if scope is call.caller:
+            return ways[scope]
+        for following in recursive_calls(scope) if len(queue) < _MAX_SEARCHED else ():
+            if following.target not in ways:
+                ways[following.target] = (*ways[scope], following)
+                queue.append(following.target)
+    return ()
+
+
+@query(on_cycle=())
+def stopping_tests(call: RecursiveCall) -> tuple[cst.CSTNode, ...]:
+    """The tests before `call` of which one outcome means that it is not made."""
+    leading = {step_of(call.node)}
+    pending = list(leading)
+    while pending:
+        step = pending.pop()
+        fresh = [s for s in step.before if s.index < step.index and s not in leading]
+        leading.update(fresh)
+        pending += fresh
+    ordered = sorted(leading, key=lambda step: step.index)
+    return tuple(s.test for step in ordered for s in step.after if s.test and s not in leading)
+
+
+@query()
+def _graph(first: Function) -> dict[Scope, tuple[RecursiveCall, ...]]:
+    bodies = filter(None, map(body_of, possible_cycles(first.outline)[first]))
+    scopes = [scope for body in bodies for scope in body.with_inner()]
+    functions = {function: scope for scope in scopes if (function := function_of(scope))}
+    names = {scope.name for scope in scopes} | set(map(dispatcher_of, functions))
+    calls = {scope: list(_calls(scope, names, functions)) for scope in scopes}
+    graph = {}
+    for cycle in cycles(scopes, lambda scope: [call.target for call in calls[scope]]):
+        members = set(cycle)
+        for scope in cycle:
+            graph[scope] = tuple(call for call in calls[scope] if call.target in members)
+    return graph
+
+
+def _calls(
+    scope: Scope, names: set[str], functions: dict[Function, Scope]
+) -> Iterator[RecursiveCall]:
+    for node in scope.calls:
+        reference: cst.BaseExpression = node.func
+        given, is_map = node.args, _is_map(node)
+        if is_map:
+            reference, given = node.args[0].value, node.args[1:]
+        iterables = [each.value for each in given] if is_map else []
+        reference, given = _unwrapped(reference, given)
+        function = referenced_function(reference) if _may_name(reference, names) else None
+        if not function:
+            continue
+        handlers = _handlers(function, tuple(functions) if function.node else ())
+        direct = [functions[function]] if function in functions else []
+        for target in [handler for handler, _ in handlers] or direct:
+            if function_of(target) in functions:
+                arguments = match_arguments(reference, given, target)
+                mapped = frozenset(p for p, value in arguments.items() if value in iterables)
+                yield RecursiveCall(node, scope, target, arguments, mapped, handlers)
+
+
+def _is_map(call: cst.Call) -> bool:
+    is_named = isinstance(call.func, cst.Name) and call.func.value == "map"
+    return len(call.args) > 1 and (is_named or method_name(call) in ("map", "imap"))
+
+
+def _may_name(reference: cst.BaseExpression, names: set[str]) -> bool:
+    """Spares reading the files that every other call would lead to."""
+    if isinstance(reference, cst.Attribute):
+        return reference.attr.value in names
+    return isinstance(reference, cst.Name) and bool(
+        reference.value in names or bindings_of(reference)
+    )
+
+
+def _unwrapped(reference: cst.BaseExpression, given: Sequence[cst.Arg]) -> _Application:
+    """See through `partial(f, ...)`, and through a lambda that was given a name."""
+    is_local = isinstance(reference, cst.Name) and bindings_of(reference)
+    wrapper = origins(reference)[:1] if is_local else (reference,)
+    for inner in wrapper:
+        if isinstance(inner, cst.Call) and called(inner) == "functools.partial" and inner.args:
+            return inner.args[0].value, (*inner.args[1:], *given)
+        if is_local and isinstance(inner, cst.Lambda) and isinstance(inner.body, cst.Call):
+            names = [parameter.name.value for parameter in inner.params.params]
+            actual = dict(zip(names, (each.value for each in given), strict=False))
+            return inner.body.func, [
+                each.with_changes(value=actual.get(each.value.value, each.value))
+                if isinstance(each.value, cst.Name)
+                else each
+                for each in inner.body.args
+            ]
+    return reference, given
+
+
+@query(on_cycle=())
+def _handlers(
+    function: Function, inner_functions: tuple[Function, ...]
+) -> tuple[tuple[Scope, frozenset[str]], ...]:
+    if not function.is_decorated("singledispatch", "singledispatchmethod"):
+        return ()
+    handlers = []
+    for other in inner_functions or function.outline.functions:
+        is_handler = dispatcher_of(other) == function.name
+        if (is_handler or other is function) and (body := body_of(other)):
+            handlers.append((body, _dispatch_types(body) if is_handler else frozenset()))
+    return tuple(handlers)
+
+
+def _dispatch_types(handler: Scope) -> frozenset[str]:
+    assert isinstance(handler.node, cst.FunctionDef)
+    decorators = [each.decorator for each in handler.node.decorators]
+    named = [argument(each, 0) for each in decorators if isinstance(each, cst.Call)]
+    parameters = handler.node.params.params
+    annotated = [each.annotation.annotation for each in parameters if each.annotation][:1]
+    return frozenset().union(*(types_in(each) for each in named or annotated if each))

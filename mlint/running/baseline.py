@@ -1,0 +1,172 @@
+"""Baselines: files of known findings, which are not reported again."""
+
+from __future__ import annotations
+
+import json
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+from mlint.base.atomic import write_atomically
+from mlint.base.errors import UsageError, reason
+from mlint.base.findings import NOT_CHECKED, Finding
+from mlint.base.paths import is_within, portable, shortened
+from mlint.checking.check import Outcome
+from mlint.running.identity import essence
+from mlint.settings.config_file import read_text
+from mlint.settings.resolver import Resolver
+
+VERSION = 1
+
+_Key = TypeVar("_Key")
+
+
+class Entry(NamedTuple):
+    """Text and no digest: a reviewer can read it, and a later release can still match it."""
+
+    path: str
+    code: str
+    scope: str
+    statement: str
+
+
+class Baseline:
+    def __init__(self, path: str, entries: Iterable[Entry] = ()) -> None:
+        self.path = path
+        self._folder = os.path.dirname(path)
+        self._by_file: dict[str, list[Entry]] = {}
+        for entry in entries:
+            self._by_file.setdefault(_composed(entry.path), []).append(entry)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._by_file.values()))
+
+    def new_among(self, path: str, findings: Sequence[Finding]) -> list[Finding]:
+        """Each entry hides one finding: in its own function, or else anywhere in the file."""
+        entries = self._by_file.get(self._name(path), [])
+        exact = Counter((each.code, essence(each.statement), each.scope) for each in entries)
+        unmatched = [
+            each
+            for each in findings
+            if not _take(exact, (each.code, essence(each.statement), each.scope))
+        ]
+        moved = Counter(key[:2] for key in exact.elements())
+        return [
+            each for each in unmatched if not _take(moved, (each.code, essence(each.statement)))
+        ]
+
+    def record(self, path: str, findings: Sequence[Finding], codes: frozenset[str]) -> None:
+        """Replace a file's entries for `codes`, the rules that ran on it."""
+        name = self._name(path)
+        old = self._by_file.get(name, [])
+        if any(finding.code in NOT_CHECKED for finding in findings):
+            # An entry may belong to the part that was not checked.
+            kept, findings = old, self.new_among(path, findings)
+        else:
+            kept = [entry for entry in old if entry.code not in codes]
+        bugs = (each for each in findings if each.code not in NOT_CHECKED)
+        self._by_file[name] = kept + [Entry(name, b.code, b.scope, b.statement) for b in bugs]
+
+    def forget_deleted_files(self, roots: Sequence[str], checked: Iterable[str]) -> None:
+        for name in self._by_file.keys() - map(self._name, checked):
+            path = os.path.normpath(os.path.join(self._folder, name))
+            was_walked = any(is_within(path, os.path.abspath(root)) for root in roots)
+            if was_walked and not os.path.lexists(path):
+                del self._by_file[name]
+
+    def write(self) -> None:
+        entries = sorted(entry for entries in self._by_file.values() for entry in entries)
+        rows = ",".join(f"\n    {json.dumps(e._asdict(), ensure_ascii=False)}" for e in entries)
+        text = f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'
+        try:
+            os.makedirs(self._folder, exist_ok=True)
+            # For a file name that is not UTF-8, this error handler writes a JSON escape.
+            write_atomically(self.path, text.encode("utf-8", "backslashreplace"))
+        except OSError as error:
+            raise _error(self.path, f"cannot be written: {reason(error)}") from None
+
+    def _name(self, path: str) -> str:
+        folder, name = os.path.split(os.path.abspath(path))
+        real = os.path.join(os.path.realpath(folder), name)
+        # A project may be reached through a link, or hold a link to a folder elsewhere.
+        choices = (portable(path, self._folder), portable(real, os.path.realpath(self._folder)))
+        return _composed(min(choices, key=lambda choice: choice.count("../")))
+
+
+class Baselines:
+    """The baseline of each file in a run. Projects in one tree may each have their own."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._loaded: dict[str, Baseline] = {}
+
+    def load(self, paths: Iterable[str], *, missing_ok: bool = False) -> None:
+        for path in {path.rpartition(os.sep)[0]: path for path in paths}.values():
+            self._for_file(path, missing_ok)
+
+    def new_among(self, path: str, findings: Sequence[Finding]) -> list[Finding]:
+        baseline = self._for_file(path) if findings else None
+        return list(findings) if baseline is None else baseline.new_among(path, findings)
+
+    def update(self, outcomes: Mapping[str, Outcome], roots: Sequence[str]) -> list[Baseline]:
+        """Record what a run over `roots` found, in the baselines that were loaded for it."""
+        for path, outcome in outcomes.items():
+            if (baseline := self._for_file(path)) is not None:
+                baseline.record(path, outcome.findings, self._resolver.checks_for(path).codes)
+        for baseline in self._loaded.values():
+            baseline.forget_deleted_files(roots, outcomes)
+            baseline.write()
+        return list(self._loaded.values())
+
+    def __bool__(self) -> bool:
+        return bool(self._loaded)
+
+    def _for_file(self, path: str, missing_ok: bool = False) -> Baseline | None:
+        location = self._resolver.baseline_for(path)
+        if location and location not in self._loaded:
+            is_new = missing_ok and not os.path.exists(location)
+            self._loaded[location] = Baseline(location, [] if is_new else read_entries(location))
+        return self._loaded[location] if location else None
+
+
+def read_entries(path: str) -> list[Entry]:
+    if not os.path.isfile(path):
+        raise _error(path, "no such file; create it with --update-baseline")
+    try:
+        text = read_text(path)
+        document = json.loads(text) if text.strip() else {"version": VERSION, "findings": []}
+    except OSError as error:
+        raise _error(path, f"cannot be read: {reason(error)}") from None
+    except (ValueError, RecursionError) as error:
+        raise _error(path, f"not valid JSON: {error}") from None
+    if not isinstance(document, dict) or type(document.get("version")) is not int:
+        raise _error(path, 'not an mlint baseline: it has no "version" number')
+    if document["version"] > VERSION:
+        raise _error(path, f"version {document['version']} needs a newer mlint")
+    if not isinstance(document.get("findings"), list):
+        raise _error(path, 'not an mlint baseline: it has no "findings" list')
+    entries = []
+    for number, row in enumerate(document["findings"], 1):
+        for key in Entry._fields:
+            if not isinstance(row, dict) or not isinstance(row.get(key), str):
+                raise _error(path, f'entry {number} has no "{key}" string')
+        entries.append(Entry(*(row[key] for key in Entry._fields)))
+    return [entry for entry in entries if entry.code not in NOT_CHECKED]
+
+
+def _take(counts: Counter[_Key], key: _Key) -> bool:
+    if counts[key] < 1:
+        return False
+    counts[key] -= 1
+    return True
+
+
+def _composed(name: str) -> str:
+    """macOS spells accents in file names differently."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _error(path: str, problem: str) -> UsageError:
+    return UsageError(f"baseline {shortened(path)}: {problem}")

@@ -1,0 +1,1 @@
+"""What names stand for, and in which order code runs."""

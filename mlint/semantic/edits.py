@@ -1,0 +1,162 @@
+"""Source text of nodes, and the text edits that fixes are made of.
+
+Fixes edit the original text, because libcst does not render every file back as it was.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from itertools import accumulate
+
+from mlint.base.findings import Edit, Span
+from mlint.facts.names import canonical
+from mlint.semantic.flow import parent
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, scope_of, span_of
+from mlint.syntax import cst, parsing
+from mlint.syntax.outline import Import, Outline
+from mlint.syntax.trees import dotted
+
+_MAX_QUOTED = 40
+
+
+def quote(node: cst.CSTNode) -> str:
+    """`node` for a message: in backticks, on one line, and short."""
+    text = " ".join((dotted(node) or source_of(node)).split())
+    return f"`{text if len(text) <= _MAX_QUOTED else text[: _MAX_QUOTED - 3] + '...'}`"
+
+
+def source_of(node: cst.CSTNode) -> str:
+    """The text of `node`, without parentheses of its own."""
+    span, tree = span_of(node), scope_of(node).tree
+    lines = tree.lines[span.line - tree.first_line : span.end_line - tree.first_line + 1]
+    lines[-1] = lines[-1][: span.end_column - 1]
+    lines[0] = lines[0][span.column - 1 :]
+    return "\n".join(lines)
+
+
+def outer_span(node: cst.CSTNode) -> Span:
+    """Where `node` is, with any parentheses around it."""
+    if not isinstance(node, cst.BaseExpression) or not node.lpar:
+        return span_of(node)
+    tree = scope_of(node).tree
+    first, last = tree.span(node.lpar[0]), tree.span(node.rpar[-1])
+    return Span(first.line, first.column, last.end_line, last.end_column)
+
+
+def replace(node: cst.CSTNode, text: str) -> Edit:
+    return Edit(span_of(node), text)
+
+
+def prepend(node: cst.CSTNode, text: str) -> Edit:
+    span = outer_span(node)
+    return Edit(Span.at(span.line, span.column), text)
+
+
+def append(node: cst.CSTNode, text: str) -> Edit:
+    span = outer_span(node)
+    return Edit(Span.at(span.end_line, span.end_column), text)
+
+
+def wrap(node: cst.CSTNode, before: str, after: str) -> tuple[Edit, ...]:
+    return prepend(node, before), append(node, after)
+
+
+def call_method(node: cst.BaseExpression, call: str) -> tuple[Edit, ...]:
+    """Turn `node` into `node.call`, in parentheses if it needs them."""
+    if node.lpar or isinstance(node, cst.Name | cst.Attribute | cst.Call | cst.Subscript):
+        return (append(node, f".{call}"),)
+    return wrap(node, "(", f").{call}")
+
+
+def insert_first(function: Scope, lines: list[str]) -> Edit | None:
+    """Add statements after a function's docstring. A leading tab stands for one more indent."""
+    block = function.node.body
+    if not isinstance(block, cst.IndentedBlock):
+        return None
+    statements = [statement for statement in block.body if not _is_docstring(statement)]
+    if not statements:
+        return None
+    tree, first = function.tree, statements[0]
+    line = tree.span(next(iter(getattr(first, "decorators", ())), first)).line
+    text = tree.lines[line - tree.first_line]
+    indent = text[: len(text) - len(text.lstrip())]
+    step = block.indent or tree.module.default_indent
+    # Comments above the first statement are about that statement.
+    line -= len(getattr(first, "leading_lines", ()))
+    added = "".join(indent + new.replace("\t", step) + "\n" for new in lines)
+    return Edit(Span.at(line), added)
+
+
+def spelled(qualified: str, at: cst.CSTNode) -> tuple[str, tuple[Edit, ...]] | None:
+    """How to write `qualified` at `at` with the file's own imports, and the import to add if any.
+
+    None when the name that it needs is taken by something else.
+    """
+    scope = scope_of(at)
+    visible = _visible_names(scope)
+    options = []
+    for name, imported in visible.items():
+        if imported and not imported.level:
+            prefix = canonical(".".join(imported.parts))
+            if qualified == prefix or qualified.startswith(f"{prefix}."):
+                options.append(name + qualified[len(prefix) :])
+    if options:
+        return min(options, key=len), ()
+    package = qualified.partition(".")[0]
+    if package in visible:
+        return None
+    return qualified, (Edit(Span.at(_first_code_line(scope.outline)), f"import {package}\n"),)
+
+
+@query()
+def _first_code_line(outline: Outline) -> int:
+    """After the docstring and any `__future__` import."""
+    body = parsing.parse(outline.text).body
+    for node in body:
+        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if not (is_text and node is body[0]) and getattr(node, "module", "") != "__future__":
+            return [*getattr(node, "decorator_list", ()), node][0].lineno
+    return 1
+
+
+def apply(text: str, edits: Iterable[Edit]) -> str:
+    """`text` after edits that do not overlap."""
+    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    pieces, done = [], 0
+    for edit in sorted(edits):
+        pieces += [text[done : starts[edit.span.line - 1] + edit.span.column - 1], edit.text]
+        done = starts[edit.span.end_line - 1] + edit.span.end_column - 1
+    return "".join(pieces) + text[done:]
+
+
+def statement_of(node: cst.CSTNode) -> cst.CSTNode:
+    """The simple statement that holds `node`, or the compound one in whose header it is."""
+    while not isinstance(node, cst.BaseSmallStatement | cst.BaseStatement):
+        if not (outer := parent(node)):
+            break
+        node = outer
+    return node
+
+
+def _visible_names(scope: Scope) -> dict[str, Import | None]:
+    """Each name that is bound around `scope`, with its import if that is all it ever is."""
+    bound: dict[str, set[object]] = {}
+    for name, members in scope.outline.members.items():
+        bound[name] = set(members)
+    scopes = [scope]
+    while scopes[-1].parent:
+        scopes.append(scopes[-1].parent)
+    for around in reversed(scopes):
+        for name, bindings in around.flow.bindings.items():
+            bound[name] = {binding.imported for binding in bindings}
+    only = {name: ways.pop() if len(ways) == 1 else None for name, ways in bound.items()}
+    return {name: way if isinstance(way, Import) else None for name, way in only.items()}
+
+
+def _is_docstring(statement: cst.CSTNode) -> bool:
+    if not isinstance(statement, cst.SimpleStatementLine):
+        return False
+    first = statement.body[0]
+    return isinstance(first, cst.Expr) and isinstance(first.value, cst.BaseString)

@@ -1,0 +1,106 @@
+"""Checks syntax with CPython's parser, whose positions are the ones that users know."""
+
+from __future__ import annotations
+
+import ast
+import re
+import sys
+import warnings
+
+import ast_serialize
+
+from mlint.base.limits import MAX_NESTING
+
+# One of these comes with each level, or with each pair of levels.
+_NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
+# Ruff's parser overflows even the deep stack on a sum of a few times as many terms.
+_MAX_QUICK_NESTING = 250_000
+_TAB_IN_MARGIN = re.compile(r"^ *\t", re.MULTILINE)
+
+
+class Unanalysable(Exception):
+    """Valid Python that mlint cannot analyse. The message says why."""
+
+
+def too_deep() -> Unanalysable:
+    return Unanalysable(f"its syntax tree nests deeper than the limit of {MAX_NESTING} levels")
+
+
+def parse(text: str) -> ast.Module:
+    """The tree of `text`. For syntax newer than this Python, only its line numbers are exact."""
+    try:
+        return parse_strictly(text)
+    except SyntaxError as error:
+        # These come from CPython's own depth limits, past which libcst would crash.
+        if "too many" in error.msg or "null bytes" in error.msg:
+            raise
+        from mlint.syntax.newer_syntax import downgraded
+
+        older = downgraded(text)
+        if older is None:
+            raise
+    return parse_strictly(older)
+
+
+def is_plainly_valid(text: str) -> bool:
+    """By Ruff's parser, at four times the speed of CPython's. When it says no, ask CPython."""
+    is_odd = has_odd_indentation(text) or "\0" in text or "\ufeff" in text
+    if is_odd or _may_nest(text, _MAX_QUICK_NESTING):
+        return False
+    try:
+        # Only the errors are wanted, and it hands back no tree of code that is never reached.
+        _, errors, *_ = ast_serialize.parse(
+            "a.py", f"assert NO\n{text}", python_version=sys.version_info[:2], always_false=["NO"]
+        )
+    except Exception:
+        return False
+    return not errors
+
+
+def has_odd_indentation(text: str) -> bool:
+    """Only CPython knows how tabs and form feeds may be mixed with spaces."""
+    return "\f" in text or ("\t" in text and bool(_TAB_IN_MARGIN.search(text)))
+
+
+def syntax_error(text: str) -> SyntaxError | None:
+    try:
+        parse(text)
+    except SyntaxError as error:
+        return error
+    except Unanalysable:
+        pass
+    return None
+
+
+def check_nesting(text: str) -> None:
+    """Refuse what would take libcst too long, or overflow its stack."""
+    if not _may_nest(text, MAX_NESTING):
+        return
+    try:
+        level: list[ast.AST] = [parse_strictly(text)]
+    except SyntaxError:
+        return  # Newer syntax, which libcst has already read once.
+    for _ in range(MAX_NESTING):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if not level:
+            return
+    raise too_deep()
+
+
+def _may_nest(text: str, levels: int) -> bool:
+    return len(text) >= 2 * levels and sum(map(text.count, _NESTING_MARKS)) >= levels // 2
+
+
+def parse_strictly(text: str) -> ast.Module:
+    """Only the syntax of the running Python."""
+    if (nul := text.find("\0")) >= 0:
+        line, column = text.count("\n", 0, nul) + 1, nul - text.rfind("\n", 0, nul)
+        raise SyntaxError("source code cannot contain null bytes", ("", line, column, ""))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (RecursionError, MemoryError):
+        raise too_deep() from None
+    except ValueError as error:  # A lone surrogate, as a notebook's JSON can hold.
+        raise SyntaxError(str(error), ("", 1, 1, "")) from None
