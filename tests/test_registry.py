@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
-from mlint.catalog.explanations import rule_reference
 from mlint.catalog.listing import loaded
+from mlint.catalog.reference import reference_pages
 from mlint.catalog.registry import registry
 from tests.support import BUG, ROOT, script
 
@@ -28,8 +30,19 @@ def test_a_listed_rule_says_what_the_loaded_one_does():
 
 
 def test_the_rule_reference_is_current():
-    current = (ROOT / "docs" / "rules.md").read_text("utf-8") == rule_reference()
+    docs = ROOT / "docs"
+    paths = [docs / "rules.md", *docs.glob("rules/*")]
+    written = {path.relative_to(docs).as_posix(): path.read_text("utf-8") for path in paths}
+    current = written == reference_pages()
     assert current, "run scripts/generate-docs"
+
+
+def test_the_index_links_each_rule_to_its_heading():
+    pages = reference_pages()
+    links = re.findall(r"\[(\w+)\]\((rules/[\w-]+\.md)#\w+-([\w-]+)\)", pages["rules.md"])
+    assert sorted(code for code, _, _ in links) == [rule.code for rule in registry()]
+    for code, page, name in links:
+        assert f"\n## {code} {name}\n" in pages[page]
 
 
 def test_a_plugin_rule_is_a_rule_like_any_other(project):

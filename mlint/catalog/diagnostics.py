@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from mlint.base import limits
+from mlint.base.findings import Level
 from mlint.catalog.rule import Rule
 
 
 def _diagnostic(code: str, name: str, summary: str, explanation: str, opt_in: bool = False) -> Rule:
-    return Rule(code, name, summary, explanation.strip(), opt_in, fixes="none")
+    level: Level = "warning" if opt_in else "error"
+    return Rule(code, name, summary, explanation.strip(), opt_in, fixes="none", level=level)
 
 
 UNREADABLE = _diagnostic(
@@ -27,7 +29,8 @@ SYNTAX_ERROR = _diagnostic(
     "A file or a notebook cell is not valid Python.",
     """
 The place and the message are CPython's. Nothing in that file was checked; in a notebook, the other
-cells still were. Syntax newer than the Python that runs mlint is accepted.
+cells still were, and the finding is a warning. Syntax newer than the Python that runs mlint is
+accepted.
 """,
 )
 

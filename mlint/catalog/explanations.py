@@ -1,12 +1,11 @@
-"""A rule's explanation as Markdown: the one source of --explain, docs/rules.md and SARIF help."""
+"""A rule's explanation as Markdown: the one source of --explain, the docs and SARIF help."""
 
 from __future__ import annotations
 
-import re
 from importlib.resources import files
 
 from mlint.base.findings import NOT_CHECKED
-from mlint.catalog.registry import BUILT_IN, registry
+from mlint.catalog.registry import registry
 from mlint.catalog.rule import Rule
 
 _FIX_SENTENCES = {
@@ -31,7 +30,7 @@ def explanation(rule: Rule) -> str:
     parts = [
         f"# {rule.code} {rule.name}",
         rule.summary,
-        f"{status} {_FIX_SENTENCES[rule.fixes]}".strip(),
+        f"{status} Usual level: {rule.level}. {_FIX_SENTENCES[rule.fixes]}".strip(),
         rule.explanation,
     ]
     for name, caption in _EXAMPLES.items():
@@ -44,39 +43,12 @@ def explanation(rule: Rule) -> str:
 def rule_list() -> str:
     """One line for each rule, in columns."""
     rows = [
-        (rule.code, rule.name, when_it_runs(rule), _fix_label(rule), rule.summary)
+        (rule.code, rule.name, when_it_runs(rule), rule.level, _fix_label(rule), rule.summary)
         for rule in registry()
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
 
 
-def rule_reference() -> str:
-    """The text of docs/rules.md."""
-    rules = [rule for rule in registry() if registry().owners[rule.code] == BUILT_IN]
-    lines = [
-        "# Rules",
-        "",
-        "<!-- Generated from the rules by scripts/generate-docs. Edit the rule, not this page. -->",
-        "",
-        "`mlint --explain RULE` prints the same text.",
-        "",
-        "| Code | Name | Runs | Fix | Finds |",
-        "|---|---|---|---|---|",
-    ]
-    for rule in rules:
-        link = f"[{rule.code}](#{rule.code.lower()}-{rule.name})"
-        fixes = "" if rule.fixes == "none" else rule.fixes
-        cells = (link, rule.name, when_it_runs(rule), fixes, rule.summary.replace("|", "\\|"))
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join([*lines, "", *(_one_level_down(explanation(rule)) for rule in rules)])
-
-
 def _fix_label(rule: Rule) -> str:
     return "" if rule.fixes == "none" else f"{rule.fixes} fix"
-
-
-def _one_level_down(markdown: str) -> str:
-    """Demote the headings, but not the comments in code blocks."""
-    pattern = re.compile(r"^```.*?^```|^(#+ )", re.MULTILINE | re.DOTALL)
-    return pattern.sub(lambda match: f"#{match[0]}" if match[1] else match[0], markdown)
