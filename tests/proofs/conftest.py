@@ -1,25 +1,31 @@
-"""The interpreters that have the frameworks. `scripts/prove` makes them and names them here."""
-
 import os
+from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("tests.proofs.example_pairs", "tests.proofs.generated_fixes")
 
-def interpreter(framework):
-    python = os.environ.get(f"MLINT_{framework.upper()}_PYTHON")
-    if not python:
-        pytest.skip(f"needs real {framework}: scripts/prove installs it and runs this proof")
-    return python
+from tests.proofs.frameworks import FRAMEWORKS, Framework  # noqa: E402
 
 
 @pytest.fixture(scope="session")
-def torch_python():
-    return interpreter("torch")
+def framework():
+    """`framework("torch").run(program)`. With `preload=False`, each program imports it anew."""
+    started = {}
 
+    def named(name, preload=True):
+        environment, modules = FRAMEWORKS[name]
+        folder = os.environ.get("MLINT_FRAMEWORKS")
+        if not folder:
+            pytest.skip(f"needs real {name}: scripts/prove installs it and runs this proof")
+        if (name, preload) not in started:
+            python = Path(folder, environment, "bin", "python").absolute()
+            started[name, preload] = Framework(python, modules.split() if preload else [])
+        return started[name, preload]
 
-@pytest.fixture(scope="session")
-def mxnet_python():
-    return interpreter("MXNet")
+    yield named
+    for each in started.values():
+        each.close()
 
 
 def pytest_sessionfinish(session):

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -19,12 +18,10 @@ CYCLE = "it != node2index_.end()"  # Both of MXNet's messages for it have this.
 
 
 @pytest.fixture
-def run_files(mxnet_python):
+def run_files(framework):
     def run(paths):
-        command = [mxnet_python, "-B", HERE / "run_blocks.py", *paths]
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return list(json.loads(done.stdout).values())
+        printed = framework("mxnet").output(HERE / "run_blocks.py", *paths, seconds=900)
+        return list(json.loads(printed).values())
 
     return run
 

@@ -1,7 +1,6 @@
 """Execute every entry of the share-or-copy tables on real torch and NumPy."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -51,13 +50,11 @@ def call(name, subject, more=""):
 
 
 @pytest.fixture
-def run(torch_python):
+def run(framework):
     def run(codes, question):
         """The answers that each piece of code gave on the samples."""
-        command = [torch_python, "-B", Path(__file__).with_name("run_sharing.py")]
-        done = subprocess.run(command, input=json.dumps([*codes]), capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        results = json.loads(done.stdout)
+        program = Path(__file__).with_name("run_sharing.py")
+        results = json.loads(framework("torch").output(program, stdin=json.dumps([*codes])))
         return {code: {each[question] for each in results[code]} for code in codes}
 
     return run
@@ -127,9 +124,9 @@ def test_a_mapped_file_follows_its_tensor(run):
     assert run(codes, "writes") == {key: {True} for key in codes}
 
 
-def test_what_a_module_has(torch_python):
+def test_what_a_module_has(framework):
     code = "import torch; m = torch.nn.Module(); print(*dir(type(m))); print(*vars(m))"
-    done = subprocess.run([torch_python, "-c", code], capture_output=True, text=True, check=True)
-    on_class, on_instance = (set(line.split()) for line in done.stdout.splitlines())
+    printed = framework("torch").output(code)
+    on_class, on_instance = (set(line.split()) for line in printed.splitlines())
     assert on_class >= MODULE_METHODS
     assert on_instance >= MODULE_FIELDS
