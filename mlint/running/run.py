@@ -54,7 +54,7 @@ class Run:
         return self.results(self.outcomes(targets))
 
     def results(self, outcomes: dict[str, Outcome]) -> Results:
-        results = Results(files=len(outcomes))
+        results = Results(notes=sorted(self.resolver.notes), files=len(outcomes))
         for path, outcome in sorted(outcomes.items()):
             new = self.baselines.new_among(path, outcome.findings)
             results.findings += new

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import sys
 from typing import Any
 
@@ -12,6 +13,16 @@ from mlint.base.paths import shortened
 from mlint.settings.options import Options, read_options
 
 Table = dict[str, Any]
+
+# `[tool.mlint]` and its like, or `mlint.key = ...` under `[tool]`, in a file that does not parse.
+_OUR_TABLE = r"""(?mx)
+    ^[\ \t\[]* ["']?tool["']? \ *\.\ * ["']?mlint(?![\w-])
+  | ^[\ \t]* \[\ *tool\ *\] .*\n (?:(?!\[).*\n)*? [\ \t]* ["']?mlint(?![\w-])
+"""
+
+
+class _InvalidToml(UsageError):
+    pass
 
 
 def read_text(path: str) -> str:
@@ -35,7 +46,18 @@ def read_toml(path: str) -> Table:
     except OSError as error:
         raise UsageError(f"{shortened(path)}: cannot be read: {reason(error)}") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{shortened(path)}: not valid TOML: {error}") from None
+        raise _InvalidToml(f"{shortened(path)}: not valid TOML: {error}") from None
+
+
+def read_pyproject(path: str, notes: list[str]) -> Table:
+    """A template or a test fixture is no reason to stop, unless mlint's settings are in it."""
+    try:
+        return read_toml(path) if os.path.isfile(path) else {}
+    except _InvalidToml as error:
+        if re.search(_OUR_TABLE, read_text(path)):
+            raise
+        notes.append(f"{error}; it has no [tool.mlint] table, so mlint goes on without it")
+        return {}
 
 
 def lookup(document: object, *keys: str) -> object:

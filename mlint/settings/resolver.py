@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mlint.base.paths import absolute, lineage
-from mlint.settings.config_file import Table, lookup, options_in, read_named_config, read_toml
+from mlint.settings.config_file import Table, lookup, options_in, read_named_config, read_pyproject
 from mlint.settings.options import Options, TorchVersion
 from mlint.settings.patterns import Patterns
 from mlint.settings.selection import selected_codes
-from mlint.settings.torch_version import required_torch
+from mlint.settings.torch_version import TorchBound, locked_torch, required_torch
 
 DEFAULT_EXCLUDE = (
     *(".bzr", ".git", ".hg", ".jj", ".svn", "CVS"),
@@ -49,14 +49,15 @@ class Settings:
 class _Folder:
     """What one folder's own files say, each read when first asked for."""
 
-    def __init__(self, path: str, flags: Options) -> None:
+    def __init__(self, path: str, flags: Options, notes: list[str]) -> None:
         self._path = path
+        self._notes = notes
         self._flags = flags
         self._pyproject_path = os.path.join(path, "pyproject.toml")
 
     @cached_property
     def _pyproject(self) -> Table:
-        return read_toml(self._pyproject_path) if os.path.isfile(self._pyproject_path) else {}
+        return read_pyproject(self._pyproject_path, self._notes)
 
     @cached_property
     def settings(self) -> Settings | None:
@@ -64,8 +65,14 @@ class _Folder:
         return Settings(config, self._flags) if config else None
 
     @cached_property
-    def torch_version(self) -> TorchVersion | None:
+    def torch(self) -> TorchBound | None:
         return required_torch(self._path, self._pyproject)
+
+    @cached_property
+    def workspace_torch(self) -> TorchBound | None:
+        """The packages of a uv workspace share one lock file."""
+        is_workspace = lookup(self._pyproject, "tool", "uv", "workspace") is not None
+        return locked_torch(self._path) if is_workspace else None
 
     @cached_property
     def is_project_root(self) -> bool:
@@ -84,6 +91,8 @@ class Resolver:
         isolated: bool = False,
         disable_noqa: bool = False,
     ) -> None:
+        self.notes: list[str] = []
+        """What the user should hear about the files that were read."""
         self._flags = flags
         self._isolated = isolated
         self._finds_configs = not isolated and config is None
@@ -104,7 +113,8 @@ class Resolver:
         folder = path.rpartition(os.sep)[0]
         if folder not in self._by_folder:
             settings = self.settings_in(os.path.dirname(path))
-            version = settings.torch_version or self._required_torch(os.path.dirname(path))
+            torch = self.torch_in(os.path.dirname(path))
+            version = torch.version if torch else None
             obey = self._obey_comments
             self._by_folder[folder] = settings, Checks(settings.codes, version, obey, obey)
         settings, checks = self._by_folder[folder]
@@ -122,17 +132,20 @@ class Resolver:
         steps = reversed(lineage(os.path.abspath(path)))
         return any(self.settings_in(os.path.dirname(step)).excludes(step) for step in steps)
 
-    def _required_torch(self, folder: str) -> TorchVersion | None:
-        for each in [] if self._isolated else self._upwards(folder):
-            if each.torch_version or each.is_project_root:
-                return each.torch_version
-        return None
+    def torch_in(self, folder: str) -> TorchBound | None:
+        """The oldest torch for what lies directly in an absolute folder, and who says so."""
+        if version := self.settings_in(folder).torch_version:
+            origin = "--torch-version" if self._flags.torch_version else "the torch-version setting"
+            return TorchBound(version, origin)
+        folders = [] if self._isolated else self._upwards(folder)
+        nearest = next((each.torch for each in folders if each.torch or each.is_project_root), None)
+        return nearest or next(filter(None, (each.workspace_torch for each in folders)), None)
 
     def _upwards(self, folder: str) -> list[_Folder]:
         if folder not in self._folders:
             above = self._folders.get(os.path.dirname(folder), [])
             for step in [folder] if above else reversed(lineage(folder)):
                 if step not in self._folders:
-                    self._folders[step] = [_Folder(step, self._flags), *above]
+                    self._folders[step] = [_Folder(step, self._flags, self.notes), *above]
                 above = self._folders[step]
         return self._folders[folder]
