@@ -1,22 +1,41 @@
-"""The .gitignore files that bear on a folder."""
+"""What git ignores in a folder. As in git, a walk asks about each step of a path in turn."""
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mlint.base.paths import is_within, lineage
+from mlint.discovery.repository import Repository, git_file
+from mlint.discovery.wildcards import compile_wildcards
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+_WITHOUT_TRAILING_SPACES = re.compile(rb"(?: *(?:\\.?|[^ \\]))*", re.DOTALL)
+
+
+class _Pattern(NamedTuple):
+    wildcards: re.Pattern[bytes]
+    is_path: bool
+    """Or else it is a name, at any depth."""
+    folders_only: bool
+    takes_back: bool
 
 
 @dataclass(frozen=True)
 class GitIgnore:
-    specs: tuple[tuple[str, GitIgnoreSpec], ...] = ()
-    """Each with its folder, innermost first."""
+    repository: Repository
+    files: tuple[tuple[str, tuple[_Pattern, ...]], ...] = ()
+    """The folder of each file, and its patterns. In both, the first that matches decides."""
+    in_ignored_folder: bool = False
+
+    @classmethod
+    def at_top(cls, top: str) -> GitIgnore:
+        """A repository starts afresh, whatever lies around it."""
+        repository = Repository(top)
+        return cls(repository)._adding(top, repository.exclude_file)
 
     @classmethod
     def above(cls, root: str) -> GitIgnore:
@@ -24,47 +43,52 @@ class GitIgnore:
         folders = lineage(root)
         repositories = (each for each in folders if os.path.exists(os.path.join(each, ".git")))
         top = next(repositories, os.getcwd())
-        found = cls().reading(top, os.path.join(".git", "info", "exclude"))
-        for folder in reversed(folders[1:]):
-            if is_within(folder, top):
-                found = found.reading(folder)
-        # Someone who names an ignored folder wants it checked.
-        return cls() if not is_within(root, top) or found.ignores(root, is_folder=True) else found
+        if not is_within(root, top):
+            return cls(Repository(root))
+        found = cls.at_top(top)
+        for folder in reversed(folders[: folders.index(top)]):
+            found = found.reading(os.path.dirname(folder))
+            if found._matches(folder, is_folder=True):
+                # Someone who names an ignored folder wants it checked.
+                return cls(found.repository)
+        return found
 
-    def reading(self, folder: str, name: str = ".gitignore") -> GitIgnore:
-        """These rules, and those of one more file."""
-        path = os.path.join(folder, name)
-        if not os.path.isfile(path):
+    def reading(self, folder: str) -> GitIgnore:
+        """These rules, and those of a folder's own .gitignore."""
+        path = os.path.join(folder, ".gitignore")
+        return self if os.path.islink(path) else self._adding(folder, path)
+
+    def entering(self, folder: str) -> GitIgnore | None:
+        """The rules inside a folder, or None if git ignores all that is in it."""
+        if not self._matches(folder, is_folder=True):
             return self
-        try:
-            with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-                lines = file.read().split("\n")
-        except OSError:
-            return self
-        return GitIgnore(((os.path.join(folder, ""), _compile(lines)), *self.specs))
+        is_needed = folder in self.repository.force_added
+        return replace(self, in_ignored_folder=True) if is_needed else None
 
-    def ignores(self, path: str, *, is_folder: bool) -> bool:
-        for folder, spec in self.specs:
-            if path.startswith(folder):
-                relative = path[len(folder) :] + ("/" if is_folder else "")
-                verdict = spec.check_file(relative).include
-                if verdict is not None:
-                    return verdict
-        return False
+    def ignores(self, file: str) -> bool:
+        return self._matches(file, is_folder=False) and file not in self.repository.force_added
+
+    def _adding(self, folder: str, path: str) -> GitIgnore:
+        patterns = tuple(_patterns(git_file(path)))[::-1]
+        added = (os.path.join(folder, ""), patterns)
+        return replace(self, files=(added, *self.files)) if patterns else self
+
+    def _matches(self, path: str, *, is_folder: bool) -> bool:
+        for folder, patterns in () if self.in_ignored_folder else self.files:
+            relative = os.fsencode(path[len(folder) :].replace(os.sep, "/"))
+            name = relative.rpartition(b"/")[2]
+            for wildcards, is_path, folders_only, takes_back in patterns:
+                if (is_folder or not folders_only) and wildcards.fullmatch(
+                    relative if is_path else name
+                ):
+                    return not takes_back
+        return self.in_ignored_folder
 
 
-def _compile(lines: list[str]) -> GitIgnoreSpec:
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(line: str) -> bool:
-        try:
-            GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):
-            return False
-        return True
-
-    try:
-        return GitIgnoreSpec.from_lines(lines)
-    except (ValueError, re.error):
-        # git passes over a malformed pattern.
-        return GitIgnoreSpec.from_lines(filter(is_valid, lines))
+def _patterns(content: bytes) -> Iterator[_Pattern]:
+    for line in content.removeprefix(codecs.BOM_UTF8).split(b"\n"):
+        kept = _WITHOUT_TRAILING_SPACES.match(line.removesuffix(b"\r"))
+        if kept and kept[0] and not line.startswith(b"#"):
+            pattern = kept[0].removeprefix(b"!").removesuffix(b"/")
+            wildcards = compile_wildcards(pattern.removeprefix(b"/"))
+            yield _Pattern(wildcards, b"/" in pattern, kept[0].endswith(b"/"), line[:1] == b"!")

@@ -18,6 +18,7 @@ DEFAULT_EXCLUDE = (
     *(".direnv", ".eggs", ".nox", ".pixi", ".tox", ".venv", "venv", "*.egg"),
     *("__pypackages__", "dist-packages", "node_modules", "site-packages"),
     *(".*_cache", ".ipynb_checkpoints", ".pytype", "__pycache__"),
+    *(".AppleDouble", ".history", ".Trash-*", ".virtual_documents"),
 )
 
 

@@ -106,3 +106,11 @@ def test_output_is_utf8_unless_stdout_is_ascii(project):
     assert project.mlint(env={"PYTHONIOENCODING": "cp1252"}).paths == ["é模.py"]
     assert project.mlint(env={"PYTHONIOENCODING": "ascii"}).paths == ["\\xe9\\u6a21.py"]
     assert project.mlint("--format=pretty", env={"PYTHONIOENCODING": "ascii"}).raw.isascii()
+
+
+def test_droppings_are_not_source(project):
+    droppings = ["._a.py", "sub/.#a.py", ".~n.ipynb", ".virtual_documents/n.ipynb"]
+    project.write(broken(*droppings, ".hidden.py", "_a.py"))
+    assert project.mlint().paths == [".hidden.py", "_a.py"]
+    assert project.mlint("--force-exclude", *droppings).status == 0
+    assert project.mlint("._a.py").paths == ["._a.py"]
