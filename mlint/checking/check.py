@@ -18,6 +18,7 @@ from mlint.catalog.registry import registry
 from mlint.catalog.rule import Rule
 from mlint.checking.suppression import MLINT_COMMENT, MlintComments, NoqaComments
 from mlint.settings.resolver import Checks
+from mlint.sources.causes import with_cause
 from mlint.sources.reading import open_source
 from mlint.sources.source import Refused, Source
 from mlint.syntax.statements import Layout
@@ -83,7 +84,8 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
         )
         dependencies.update(result.dependencies)
         reportable = codes | NOT_CHECKED
-        return [each for each in (*source.problems, *result.findings) if each.code in reportable]
+        found = (with_cause(f, source.text) if f.code == "E999" else f for f in result.findings)
+        return [each for each in (*source.problems, *found) if each.code in reportable]
 
     findings = run(checks.codes)
     has_comments = checks.obey_mlint_comments and MLINT_COMMENT.search(source.text)
@@ -103,6 +105,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
             noqa = NoqaComments(source.text, layout)
             findings = [each for each in findings if not noqa.hide(each)]
         findings = [_placed(_on_one_line(each), source, layout) for each in findings]
+        findings = source.condensed(findings)
     return Outcome(tuple(sorted(findings, key=reading_order)), tuple(source.notes), dependencies)
 
 

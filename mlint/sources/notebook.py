@@ -8,9 +8,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlint.base import limits
-from mlint.base.findings import Edit, Finding, Span
+from mlint.base.findings import Edit, Finding, Span, reading_order
+from mlint.sources.causes import with_cause
+from mlint.sources.cells import Cell, read_cell
 from mlint.sources.lines import LINE_END, apply_edits, line_starts
-from mlint.sources.magics import python_start, without_magics
+from mlint.sources.magics import without_magics
 from mlint.sources.notebook_json import NotebookJson, is_python
 from mlint.sources.script import Script
 from mlint.sources.source import Place, Source, require_size
@@ -26,6 +28,8 @@ class _Origin(NamedTuple):
     line: int
     own_from: int = 1
     """The columns before this one are mlint's stand-in for a magic."""
+    margin: str = ""
+    """The prompt or indentation that stands before the line in its cell."""
 
 
 class Notebook(Source):
@@ -40,8 +44,12 @@ class Notebook(Source):
         self._joined: list[str] = []
         self._origins: list[_Origin] = []
         self.problems: list[Finding] = []
-        for number, code in self._json.code.items():
-            self._add_cell(number, LINE_END.split(code))
+        read = ((n, read_cell(LINE_END.split(code))) for n, code in self._json.code.items())
+        self._cells = {number: cell for number, cell in read if cell}
+        for number, cell in self._cells.items():
+            self._add_cell(number, cell)
+        if any(cell.has_code and not cell.error for cell in self._cells.values()):
+            self.problems = [replace(each, level="warning") for each in self.problems]
         self.text = "".join(f"{line}\n" for line in self._joined)
 
     def place(self, span: Span) -> Place:
@@ -54,6 +62,7 @@ class Notebook(Source):
         def clamped(origin: _Origin, column: int) -> tuple[int, int]:
             if origin.cell != first.cell or origin.line > len(lines):
                 return len(lines), len(lines[-1]) + 1
+            column += len(origin.margin)
             return origin.line, max(1, min(column, len(lines[origin.line - 1]) + 1))
 
         def in_file(line: int, column: int) -> tuple[int, int]:
@@ -71,7 +80,21 @@ class Notebook(Source):
         touches_magic = span.column < first.own_from or any(o.own_from > 1 for o in origins[1:])
         if first.cell != last.cell or (touches_magic and not adds_lines):
             return None
-        return Edit(replace(span, line=first.line, end_line=last.line), edit.text, first.cell)
+        margin = max(self._cells[first.cell].margins, key=len, default="")
+        if any(len(origin.margin) != len(margin) for origin in origins):
+            return None
+        span = Span(first.line, span.column + len(margin), last.line, span.end_column + len(margin))
+        return Edit(span, edit.text.replace("\n", "\n" + first.margin), first.cell)
+
+    def condensed(self, findings: list[Finding]) -> list[Finding]:
+        """One E999 names the first broken cell and counts the rest."""
+        broken = [each for each in findings if each.code == "E999"]
+        if len(broken) < 2:
+            return findings
+        first = min(broken, key=reading_order)
+        rest = "1 more cell" if len(broken) == 2 else f"{len(broken) - 1} more cells"
+        summary = replace(first, problem=f"{first.problem} (and {rest} with a syntax error)")
+        return [summary, *(each for each in findings if each.code != "E999")]
 
     def edited(self, edits: Sequence[Edit]) -> bytes:
         changed = {
@@ -84,34 +107,24 @@ class Notebook(Source):
     def _origin(self, line: int) -> _Origin:
         return self._origins[max(1, min(line, len(self._origins))) - 1]
 
-    def _add_cell(self, number: int, lines: list[str]) -> None:
-        skipped = python_start(lines)
-        if skipped is None:
-            return
-        rows = [(line, 1) for line in lines[skipped:]]
-        error = _error_in(rows)
-        if error:
-            rows = list(without_magics(lines[skipped:]))
-            error = _error_in(rows)
-        origins = [_Origin(number, n, row[1]) for n, row in enumerate(rows, skipped + 1)]
-        if error and _starts_indented(rows):
-            # IPython runs a cell that is indented as a whole.
-            rows.insert(0, ("if True:", 0))
-            origins.insert(0, origins[0]._replace(own_from=len("if True:") + 2))
-            error = _error_in(rows)
-        if error:
-            self._report(error, len(rows))
+    def _add_cell(self, number: int, cell: Cell) -> None:
+        lines = [row.text for row in cell.rows]
+        if cell.error:
+            self._report(cell.error, lines)
             # As comments, its lines keep their place and their suppressions but hide nothing else.
-            rows = [("# " + _NOT_TEXT.sub(" ", line), 0) for line, _ in rows]
+            lines = ["# " + _NOT_TEXT.sub(" ", line) for line in lines]
+        for index, (row, margin) in enumerate(zip(cell.rows, cell.margins, strict=True)):
+            self._origins.append(_Origin(number, cell.first_line + index, row.own_from, margin))
         # The blank line gives an edit at the end of the cell a place in that cell.
-        self._joined += [*(line for line, _ in rows), ""]
-        self._origins += [*origins, _Origin(number, len(lines) + 1)]
+        self._joined += [*lines, ""]
+        self._origins.append(_Origin(number, cell.first_line + len(lines)))
 
-    def _report(self, error: SyntaxError, length: int) -> None:
-        line = len(self._joined) + max(1, min(error.lineno or 1, length))
-        span = Span.at(line, max(error.offset or 1, 1))
+    def _report(self, error: SyntaxError, lines: list[str]) -> None:
+        span = Span.at(max(1, min(error.lineno or 1, len(lines))), max(error.offset or 1, 1))
         problem = f"{type(error).__name__}: {error.msg}"
-        self.problems.append(Finding(self.path, span, "E999", problem))
+        in_cell = with_cause(Finding(self.path, span, "E999", problem), "\n".join(lines))
+        span = Span.at(len(self._joined) + in_cell.line, in_cell.column)
+        self.problems.append(replace(in_cell, span=span))
 
 
 class JoinedCells(Script):
@@ -120,13 +133,4 @@ class JoinedCells(Script):
     def __init__(self, path: str, content: bytes | str) -> None:
         super().__init__(path, content)
         if syntax_error(self.text):
-            self.text = "\n".join(line for line, _ in without_magics(self.text.split("\n")))
-
-
-def _error_in(rows: list[tuple[str, int]]) -> SyntaxError | None:
-    return syntax_error("".join(f"{line}\n" for line, _ in rows))
-
-
-def _starts_indented(rows: list[tuple[str, int]]) -> bool:
-    code = (line for line, _ in rows if line.strip() and not line.lstrip().startswith("#"))
-    return next(code, "").startswith((" ", "\t"))
+            self.text = "\n".join(row.text for row in without_magics(self.text.split("\n")))

@@ -11,7 +11,8 @@ from itertools import islice
 from typing import Any
 
 from mlint.settings.config_file import lookup
-from mlint.sources.lines import line_starts
+from mlint.sources.causes import left_by_git
+from mlint.sources.lines import line_starts, with_plain_line_ends
 from mlint.sources.source import Refused
 
 Extent = tuple[int, int]
@@ -19,6 +20,13 @@ Extent = tuple[int, int]
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _ONE_CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.IGNORECASE | re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False)
+# Where Jupyter, Databricks, VS Code, Fabric and Snowflake note a language in the metadata.
+_NOTEBOOK_LANGUAGE = (
+    ("application/vnd.databricks.v1+notebook", "language"),
+    ("kernelspec", "language"),
+    ("language_info", "name"),
+)
+_CELL_LANGUAGE = (("vscode", "languageId"), ("microsoft", "language"), ("language",))
 
 
 class NotebookJson:
@@ -31,17 +39,16 @@ class NotebookJson:
                 self._encoding = "utf-8"
             self._bom = "\ufeff" if content.startswith("\ufeff") else ""
             self._raw = content.removeprefix("\ufeff")
-            # Editors create a new notebook as an empty file.
-            document = _DECODER.decode(self._raw) if self._raw.strip() else {"cells": []}
+            document = _DECODER.decode(self._raw)
         except json.JSONDecodeError as error:
-            raise _invalid(f"its JSON is broken: {error.msg}", error.lineno) from None
+            raise _not_json(error) from None
         except UnicodeError:
             raise _invalid("it is not UTF-8") from None
         except (ValueError, RecursionError):
             raise _invalid("its JSON is nested too deeply or holds a huge number") from None
         self._is_version_3 = lookup(document, "cells") is None
         self._code_key = "input" if self._is_version_3 else "source"
-        self.language = _language(document)
+        self.language = _language(document, _NOTEBOOK_LANGUAGE) or "python"
         self.code = dict(self._python_cells(document))
         """The code of each Python cell, by its number."""
 
@@ -69,15 +76,15 @@ class NotebookJson:
         for number, cell in enumerate(_cells(document), 1):
             if not isinstance(lookup(cell, "cell_type"), str):
                 raise _invalid(f"cell {number} has no cell_type")
-            language = lookup(cell, "metadata", "vscode", "languageId") or self.language
-            if cell["cell_type"] != "code" or not is_python(language):
+            if cell["cell_type"] != "code":
                 continue
-            code = cell.get(self._code_key, "")
+            code = cell.get(self._code_key) or ""
             parts = code if isinstance(code, list) else [code]
             if not all(isinstance(part, str) for part in parts):
                 raise _invalid(f"the {self._code_key} of cell {number} is not text")
-            if any(parts):
-                yield number, "".join(parts)
+            code, language = "".join(parts), _language(cell, _CELL_LANGUAGE) or self.language
+            if code and (is_python(language) or code.startswith("%python")):
+                yield number, code
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -141,10 +148,9 @@ def is_python(language: object) -> bool:
     return "python" in str(language).lower() or str(language).lower() == "pyspark"
 
 
-def _language(document: object) -> str:
-    names = (("kernelspec", "language"), ("language_info", "name"))
-    found = (lookup(document, "metadata", *keys) for keys in names)
-    return next((name for name in found if name and isinstance(name, str)), "python")
+def _language(owner: object, places: tuple[tuple[str, ...], ...]) -> str:
+    found = (lookup(owner, "metadata", *keys) for keys in places)
+    return next((name for name in found if name and isinstance(name, str)), "")
 
 
 def _cells(document: object) -> list[Any]:
@@ -156,6 +162,13 @@ def _cells(document: object) -> list[Any]:
             raise _invalid("it has no list of cells")
         cells += each
     return cells
+
+
+def _not_json(error: json.JSONDecodeError) -> Refused:
+    if not error.doc.strip():
+        return Refused("E902", "not a valid notebook: the file is empty", "restore or delete it")
+    refusal = left_by_git(with_plain_line_ends(error.doc), "E902")
+    return refusal or _invalid(f"its JSON is broken: {error.msg}", error.lineno)
 
 
 def _invalid(cause: str, line: int = 1) -> Refused:

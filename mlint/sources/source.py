@@ -54,6 +54,10 @@ class Source(ABC):
     def lines(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n")
 
+    def condensed(self, findings: list[Finding]) -> list[Finding]:
+        """The placed findings that no comment suppresses, as they are best reported."""
+        return findings
+
     @abstractmethod
     def place(self, span: Span) -> Place:
         """Where a span of `text` lies in the file."""

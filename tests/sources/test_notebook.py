@@ -3,7 +3,7 @@ import json
 import pytest
 
 import mlint
-from tests.support import BUG, PATCH, code_cell, markdown_cell, notebook
+from tests.support import BUG, FIXABLE, PATCH, code_cell, markdown_cell, notebook
 
 
 def places(content):
@@ -62,12 +62,45 @@ def test_other_languages_and_broken_cells_hide_nothing(project):
         "z = '\0'",
         PATCH,
     )
-    assert [(cell, line, code) for cell, line, _, code in places(content)] == [
-        (4, 2, "E999"),
-        (5, 1, "E999"),
-        (6, 1, "E999"),
-        (7, 1, "ML201"),
-    ]
+    broken, bug = mlint.lint_text(content)
+    assert (broken.cell, broken.line, broken.code, broken.level) == (4, 2, "E999", "warning")
+    assert "never closed (and 2 more cells with a syntax error)" in broken.message
+    assert (bug.cell, bug.code, bug.level) == (7, "ML201", "error")
+
+
+def test_a_notebook_of_which_nothing_was_checked_is_an_error(project):
+    [finding] = mlint.lint_text(notebook("!ls\n# setup", "x = (", "%%bash\nls", "y = ("))
+    assert (finding.cell, finding.level) == (2, "error") and "1 more cell " in finding.message
+
+
+def test_suppressing_one_broken_cell_does_not_hide_the_next(project):
+    [finding] = mlint.lint_text(notebook("x = (  # noqa: E999", "y = ("))
+    assert finding.cell == 2 and "more" not in finding.message
+
+
+def test_databricks_cells(project):
+    cells = ["%sql\nSELECT a FROM t", "%md ## It's here\nWe train it.", "%run\n../my setup"]
+    cells += [f"%sh\n{PATCH}", f"%python\n{PATCH}", f"%sql SELECT 1\n{PATCH}"]
+    assert places(notebook(*cells)) == [(5, 2, 1, "ML201"), (6, 2, 1, "ML201")]
+    assert places(notebook("SELECT a FROM t", cells[4], language="sql")) == [(2, 2, 1, "ML201")]
+
+
+def test_a_cell_without_source_or_with_a_language_of_its_own(project):
+    sql = code_cell("SELECT a FROM t", metadata={"language": "sql"})
+    content = notebook({**code_cell(""), "source": None}, {"cell_type": "code"}, sql, PATCH)
+    assert places(content) == [(4, 1, 1, "ML201")]
+
+
+@pytest.mark.parametrize("margin", ["", "  ", ">>> ", "In [1]: "])
+def test_places_and_fixes_behind_a_margin(project, margin):
+    def cell(code):
+        return notebook("".join(margin + line for line in code.splitlines(keepends=True)))
+
+    project.write({"a.py": FIXABLE, "n.ipynb": cell(FIXABLE)})
+    in_script, in_cell = mlint.lint_paths(".")
+    assert (in_cell.line, in_cell.column) == (in_script.line, in_script.column + len(margin))
+    project.mlint("--fix", "--unsafe-fixes")
+    assert project.read("a.py") != FIXABLE and project.read("n.ipynb") == cell(project.read("a.py"))
 
 
 def test_suppression_comments_work_in_cells(project):
@@ -78,7 +111,7 @@ def test_suppression_comments_work_in_cells(project):
 
 
 def test_a_notebook_in_another_language_is_mentioned(project):
-    project.write({"r.ipynb": notebook("x <- c(1, 2) %>% f", language="R"), "new.ipynb": ""})
+    project.write({"r.ipynb": notebook("x <- c(1, 2) %>% f", language="R")})
     for _ in ("cold", "cached"):
         result = project.mlint()
         assert (result.status, result.out) == (0, "")
@@ -100,7 +133,9 @@ def test_version_3(project):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"cells": [\n<<<<<<< HEAD', "its JSON is broken"),
+        ('{"cells": [\n', "its JSON is broken"),
+        ("", "the file is empty"),
+        ("\ufeff\r\n", "the file is empty"),
         (BUG, "its JSON is broken"),
         ("[" * 200_000, "nested too deeply"),
         ("[]", "no list of cells"),
@@ -108,7 +143,7 @@ def test_version_3(project):
         ('{"cells": [{"cell_type": "code", "source": [1]}]}', "source of cell 1 is not text"),
         (b'{"cells": ["\xff"]}', "not UTF-8"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_is_not_a_notebook(project, content, cause):
     project.write({"n.ipynb": content})
