@@ -9,13 +9,16 @@ class UsageError(Exception):
     """A setting, a baseline or a plugin is wrong, so the run cannot start."""
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """The end of an error message, naming the choice nearest to `word`."""
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """The end of an error message: the choice close to `word`, or `otherwise`, or all choices."""
     from difflib import get_close_matches
 
     by_lower = {choice.lower(): choice for choice in choices}
-    nearest = get_close_matches(word.lower(), by_lower, n=1, cutoff=0)
-    return f"did you mean '{by_lower[nearest[0]]}'?"
+    close = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.75)
+    holding = [choice for choice in by_lower if word.lower() in choice.split("-")]
+    if close or len(holding) == 1:
+        return f"did you mean '{by_lower[(close or holding)[0]]}'?"
+    return otherwise or f"expected one of {', '.join(by_lower.values())}"
 
 
 def reason(error: BaseException) -> str:

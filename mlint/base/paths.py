@@ -13,6 +13,15 @@ def lineage(path: str) -> list[str]:
     return paths
 
 
+def project_top(folder: str) -> str | None:
+    """The nearest folder, at or above an absolute one, that has a pyproject.toml or a .git."""
+    markers = ("pyproject.toml", ".git")
+    folders = lineage(folder)
+    return next(
+        (f for f in folders if any(os.path.exists(os.path.join(f, m)) for m in markers)), None
+    )
+
+
 def absolute(path: str, folders: dict[str, str]) -> str:
     """As `os.path.abspath` of a file, and much quicker for the next one in its folder."""
     folder, separator, name = path.rpartition(os.sep)

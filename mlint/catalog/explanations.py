@@ -5,7 +5,6 @@ from __future__ import annotations
 from importlib.resources import files
 
 from mlint.base.findings import NOT_CHECKED
-from mlint.catalog.registry import registry
 from mlint.catalog.rule import Rule
 
 _FIX_SENTENCES = {
@@ -38,17 +37,3 @@ def explanation(rule: Rule) -> str:
         if example.is_file():
             parts += [caption, f"```python\n{example.read_text('utf-8').strip()}\n```"]
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def rule_list() -> str:
-    """One line for each rule, in columns."""
-    rows = [
-        (rule.code, rule.name, when_it_runs(rule), rule.level, _fix_label(rule), rule.summary)
-        for rule in registry()
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
-
-
-def _fix_label(rule: Rule) -> str:
-    return "" if rule.fixes == "none" else f"{rule.fixes} fix"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -57,10 +57,13 @@ class Registry:
         rule = self.find(selector)
         return [rule] if rule else [rule for rule in self if rule.code.startswith(selector)]
 
-    def unknown(self, selector: str) -> str:
+    def unknown(self, selector: str, also: Iterable[str] = ()) -> str:
         """What to tell someone who asked for a rule that does not exist."""
-        known = [*self.rules, *(rule.name for rule in self)]
-        return f"unknown rule '{selector}'; {did_you_mean(selector, known)}"
+        known = [*self.rules, *(rule.name for rule in self), *also]
+        if not selector.isupper() and self.matching(selector.upper()):
+            known = [selector.upper()]
+        hint = did_you_mean(selector, known, otherwise="see `mlint --list-rules`")
+        return f"unknown rule '{selector}'; {hint}"
 
 
 @cache

@@ -104,6 +104,10 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
         if checks.obey_noqa:
             noqa = NoqaComments(source.text, layout)
             findings = [each for each in findings if not noqa.hide(each)]
+        findings = [
+            replace(each, fix=None) if each.code.startswith(checks.unfixable) else each
+            for each in findings
+        ]
         findings = [_placed(_on_one_line(each), source, layout) for each in findings]
         findings = source.condensed(findings)
     return Outcome(tuple(sorted(findings, key=reading_order)), tuple(source.notes), dependencies)

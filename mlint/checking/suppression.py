@@ -82,7 +82,8 @@ class MlintComments:
         used = {ignore for finding in findings for ignore in self._hiding(finding)}
         for ignore in self._ignores:
             if ignore not in used and not ignore.names(UNUSED_SUPPRESSION.code):
-                yield Finding(self._path, ignore.span, UNUSED_SUPPRESSION.code, *_complaint(ignore))
+                code, level = UNUSED_SUPPRESSION.code, UNUSED_SUPPRESSION.level
+                yield Finding(self._path, ignore.span, code, *_complaint(ignore), level=level)
 
     def _hiding(self, finding: Finding) -> Iterator[_Ignore]:
         statement = self._layout.statement_at(finding.line, finding.column)

@@ -36,7 +36,7 @@ def _list(names: str, metavar: str, text: str) -> Option:
 
 SECTIONS: dict[str, list[Option]] = {
     "Rules": [
-        _list("--select", "RULES", "Run only these: codes, prefixes or names, with commas."),
+        _list("--select", "RULES", "Run only these: codes, prefixes, names or ALL, with commas."),
         _list("--extend-select", "RULES", "Run these as well."),
         _list("--ignore --extend-ignore", "RULES", "Do not run these."),
         Option(["--strict/--no-strict"], default=None, help="Run the opt-in rules too."),
@@ -51,15 +51,23 @@ SECTIONS: dict[str, list[Option]] = {
         _list("--extend-exclude", "PATTERNS", "Skip these as well."),
         _flag("--force-exclude", "Skip excluded files even when they are named."),
         _value("--stdin-display-name", "PATH", "The path that standard input stands for."),
+        _flag("--show-files", "List the files that would be checked, and exit."),
     ],
     "Fixes": [
         _flag("--fix", "Apply the safe fixes."),
         _flag("--unsafe-fixes", "With --fix or --diff: also those that change behaviour."),
         _flag("--diff", "Print the fixes as a patch, and write nothing."),
+        _list("--unfixable", "RULES", "Report these, but never fix them."),
     ],
     "Baseline": [
-        _value("--baseline", "FILE", "Hide the known findings that FILE lists."),
-        _flag("--update-baseline", "Write the current findings to the baseline."),
+        _value("--baseline", "FILE", "Default: the nearest .mlint-baseline.json."),
+        _flag("--update-baseline", "Record the current findings, so that later runs hide them."),
+        _flag("--prune-baseline", "Drop the stale entries of the baseline, and add none."),
+        Option(
+            ["--fail-on-stale/--no-fail-on-stale"],
+            default=None,
+            help="Exit with 1 if the baseline has stale entries.",
+        ),
         _flag("--no-baseline", "Show known findings too."),
     ],
     "Output": [
@@ -77,11 +85,13 @@ SECTIONS: dict[str, list[Option]] = {
         _flag("--statistics", "Print how often each code was found."),
         _flag("--count", "Print the number of findings last."),
         Option(["-q", "--quiet"], count=True, help="Print only file names; twice, nothing."),
+        _value("--fail-on", "LEVEL", "With 'error', warnings are printed but do not fail the run."),
         _flag("--exit-zero", "Exit with 0 even if there are findings."),
     ],
     "Running": [
         _value("--config", "FILE", "Use this TOML file, not the nearest pyproject.toml."),
         _flag("--isolated", "Read no settings or requirements from files."),
+        _flag("--show-settings", "Print the settings for the paths, and their sources, and exit."),
         Option(["-j", "--jobs"], metavar="N", type=_jobs, help="Workers (default: one a core)."),
         _flag("--no-cache", "Neither read nor write the cache."),
         _value("--cache-dir", "DIR", "Default: .mlint_cache.", envvar="MLINT_CACHE_DIR"),
@@ -110,11 +120,15 @@ class Arguments:
     extend_exclude: tuple[str, ...]
     force_exclude: bool
     stdin_display_name: str | None
+    show_files: bool
     fix: bool
     unsafe_fixes: bool
     diff: bool
+    unfixable: tuple[str, ...]
     baseline: str | None
     update_baseline: bool
+    prune_baseline: bool
+    fail_on_stale: bool | None
     no_baseline: bool
     format: str | None
     output_file: str | None
@@ -123,13 +137,17 @@ class Arguments:
     statistics: bool
     count: bool
     quiet: int
+    fail_on: str | None
     exit_zero: bool
     config: str | None
     isolated: bool
+    show_settings: bool
     jobs: int | None
     no_cache: bool
     cache_dir: str | None
     version: bool
+    advises: bool = True
+    """Whether advice on standard error may have a reader. An editor only wants the findings."""
 
     def __post_init__(self) -> None:
         given = {
@@ -142,6 +160,11 @@ class Arguments:
             ("--update-baseline", "--no-baseline"),
             ("--update-baseline", "--fix"),
             ("--update-baseline", "--diff"),
+            ("--prune-baseline", "--no-baseline"),
+            ("--prune-baseline", "--update-baseline"),
+            ("--prune-baseline", "--diff"),
+            ("--prune-baseline", STDIN),
+            ("--show-files", "--show-settings"),
             (STDIN, "other paths"),
         )
         for one, other in conflicts:
@@ -159,6 +182,9 @@ class Arguments:
             "per-file-ignores": per_file_table(" ".join(self.per_file_ignores)),
             "baseline": "" if self.no_baseline else self.baseline,
             "torch-version": self.torch_version,
+            "unfixable": self.unfixable,
+            "fail-on": self.fail_on,
+            "fail-on-stale": self.fail_on_stale,
         }
         return Resolver(
             read_options(values, os.getcwd(), "--"),

@@ -7,13 +7,12 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 
-from mlint.base.errors import UsageError
-from mlint.base.findings import NOT_CHECKED
-from mlint.base.paths import shortened
+from mlint.base.findings import NOT_CHECKED, Finding
 from mlint.catalog.registry import registry
 from mlint.checking.check import Target
 from mlint.cli import streams
 from mlint.cli.arguments import STDIN, Arguments
+from mlint.cli.baseline_upkeep import BaselineUpkeep
 from mlint.cli.progress import ProgressBar
 from mlint.cli.report import Report
 from mlint.discovery.walk import discover
@@ -36,6 +35,8 @@ class LintCommand:
             color=streams.wants_color(arguments.color, on_terminal=True),
         )
         self._run = self._new_run()
+        roots = () if self._is_stdin else self._paths
+        self._upkeep = BaselineUpkeep(arguments, self._run, roots, self._inform)
 
     def execute(self) -> int:
         """The exit status."""
@@ -47,14 +48,33 @@ class LintCommand:
         if results.fixed:
             verb = "would fix" if self._arguments.diff else "fixed"
             self._inform(f"{verb} {counted(results.fixed, 'finding')}")
+        excused = [finding for finding in results.findings if self._is_excused(finding)]
         if self._arguments.diff:
-            gaps = [finding for finding in results.findings if finding.code in NOT_CHECKED]
-            default = template.template_for("default")
-            for line in template.lines(gaps, default, color=False, show_source=False):
-                streams.write(sys.stderr, f"{line}\n")
+            self._tell_what_the_diff_omits(results)
         else:
-            self._report.print(results, suggest_strict=self._leaves_out_opt_in_rules(targets))
-        return 1 if results.findings and not self._arguments.exit_zero else 0
+            suggest_strict = self._leaves_out_opt_in_rules(targets)
+            self._report.print(results, excused=excused, suggest_strict=suggest_strict)
+        fails_as_stale = self._upkeep.handle_stale_entries(results)
+        fails = fails_as_stale or len(results.findings) > len(excused)
+        return 1 if fails and not self._arguments.exit_zero else 0
+
+    def _is_excused(self, finding: Finding) -> bool:
+        if finding.level == "error":
+            return False
+        return self._run.resolver.settings_for(finding.path).fail_on == "error"
+
+    def _tell_what_the_diff_omits(self, results: Results) -> None:
+        gaps = [finding for finding in results.findings if finding.code in NOT_CHECKED]
+        default = template.template_for("default")
+        for line in template.lines(gaps, default, color=False, show_source=False):
+            streams.write(sys.stderr, f"{line}\n")
+        bugs = [finding for finding in results.findings if finding.code not in NOT_CHECKED]
+        unsafe = sum(not finding.fix.safe for finding in bugs if finding.fix)
+        if unsafe and not self._arguments.unsafe_fixes:
+            self._inform(f"--unsafe-fixes would add {counted(unsafe, 'fix', 'fixes')} to the diff")
+        if unfixed := sum(not finding.fix for finding in bugs):
+            have = counted(unfixed, "finding has", "findings have")
+            self._inform(f"{have} no fix; run without --diff to see all findings")
 
     def _new_run(self) -> Run:
         arguments = self._arguments
@@ -84,7 +104,7 @@ class LintCommand:
     def _results(self, targets: list[Target]) -> Results:
         arguments = self._arguments
         if arguments.update_baseline:
-            return self._update_baseline(targets)
+            return self._upkeep.update(targets)
         if arguments.diff or self._is_filter:
             return self._fix_in_memory(targets)
         if arguments.fix:
@@ -110,19 +130,6 @@ class LintCommand:
         results.fixed = sum(repair.fixed for repair in repairs)
         results.notes += failure_notes(repairs)
         return results
-
-    def _update_baseline(self, targets: list[Target]) -> Results:
-        baselines = self._run.baselines
-        # With no file left to check, the baseline of the working directory still needs emptying.
-        baselines.load([target.path for target in targets] or ["file"], missing_ok=True)
-        if not baselines:
-            raise UsageError(
-                "--update-baseline needs --baseline FILE or `baseline` in [tool.mlint]"
-            )
-        outcomes = self._run.outcomes(targets)
-        for each in baselines.update(outcomes, () if self._is_stdin else self._paths):
-            self._inform(f"{shortened(each.path)} now lists {counted(len(each), 'finding')}")
-        return self._run.results(outcomes)
 
     def _leaves_out_opt_in_rules(self, targets: list[Target]) -> bool:
         opt_in = {rule.code for rule in registry() if rule.opt_in}

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import TextIO
 
 from mlint.base.errors import UsageError, reason
+from mlint.base.findings import Finding
 from mlint.cli import streams
 from mlint.cli.arguments import Arguments
 from mlint.formats import MACHINE_FORMATS, template
 from mlint.formats.common import printable
-from mlint.formats.summary import summary
+from mlint.formats.summary import advice, summary
 from mlint.running.run import Results
 
 
@@ -30,13 +31,19 @@ class Report:
         if self._format not in ("pretty", *MACHINE_FORMATS):
             self._template = template.template_for(self._format)
 
-    def print(self, results: Results, *, suggest_strict: bool) -> None:
+    def print(self, results: Results, *, excused: Sequence[Finding], suggest_strict: bool) -> None:
+        """`excused` are the warnings that do not fail the run."""
         arguments = self._arguments
-        closing = "" if arguments.quiet else _text(summary(results, suggest_strict=suggest_strict))
+        if arguments.quiet:
+            closing = ""
+        elif streams.is_terminal(sys.stderr) or self._format == "pretty":
+            closing = _text(summary(results, excused, suggest_strict=suggest_strict))
+        elif arguments.advises and self._format not in MACHINE_FORMATS:
+            closing = _text(f"mlint: {line}" for line in advice(results.findings, excused))
+        else:
+            closing = ""
         totals = _text(template.statistics(results.findings) if arguments.statistics else [])
         totals += f"{len(results.findings)}\n" if arguments.count else ""
-        if not streams.is_terminal(sys.stderr) and self._format != "pretty":
-            closing = ""
         if self._format in MACHINE_FORMATS:
             # Nothing but the document may reach its reader.
             self.write(import_module(f"mlint.formats.{self._format}").render(results))

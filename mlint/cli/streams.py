@@ -9,7 +9,7 @@ from typing import TextIO
 
 from mlint.base import limits
 from mlint.base.errors import UsageError, reason
-from mlint.formats.common import printable
+from mlint.formats.common import printable, wrapped
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -62,4 +62,7 @@ def write(stream: TextIO | None, output: str | bytes) -> None:
 
 
 def tell(message: str) -> None:
-    write(sys.stderr, f"mlint: {printable(message)}\n")
+    lines = [f"mlint: {printable(message)}"]
+    if is_terminal(sys.stderr):
+        lines = wrapped(lines[0], terminal_width(sys.stderr), rest="  ")
+    write(sys.stderr, "".join(f"{line}\n" for line in lines))

@@ -58,6 +58,7 @@ def _for_mlint(arguments: Arguments) -> Arguments:
         ignore=_ours(arguments.ignore),
         per_file_ignores=_our_per_file_ignores(arguments.per_file_ignores),
         config=config,
+        advises=False,
         format="default" if quiet else arguments.format or "default",
         quiet=quiet or arguments.quiet,
         # flake8's excludes hold for named files too, and should not cancel the project's.

@@ -29,12 +29,26 @@ def _escape(match: re.Match[str]) -> str:
     return f"\\x{number - 0xDC00:02x}" if 0xDC80 <= number <= 0xDCFF else ascii(match[0])[1:-1]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
-def message_with_cell(finding: Finding) -> str:
-    return f"[cell {finding.cell}] {finding.message}" if finding.cell else finding.message
+def wrapped(text: str, width: int, first: str = "", rest: str = "") -> list[str]:
+    """Lines that start with `first` and then `rest`. No word, flag or path is broken."""
+    from textwrap import wrap
+
+    return wrap(
+        text,
+        width,
+        break_long_words=False,
+        break_on_hyphens=False,
+        initial_indent=first,
+        subsequent_indent=rest,
+    )
+
+
+def message_with_cell(place: Finding | Related) -> str:
+    return f"[cell {place.cell}] {place.message}" if place.cell else place.message
 
 
 def rule_name(code: str) -> str:

@@ -34,7 +34,8 @@ def _annotation(finding: Finding) -> str:
     listed = ",".join(f"{key}={_property(str(value))}" for key, value in properties.items())
     # The log shows the message alone, so it repeats the place.
     place = f"{path}:{finding.line}:{finding.column}"
-    return f"::error {listed}::{_data(f'{place}: {finding.code} {message_with_cell(finding)}')}\n"
+    message = _data(f"{place}: {finding.code} {message_with_cell(finding)}")
+    return f"::{finding.level} {listed}::{message}\n"
 
 
 def _data(text: str) -> str:

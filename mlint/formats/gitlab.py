@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 
 from mlint.base.findings import Finding
-from mlint.catalog.registry import registry
 from mlint.formats.common import fingerprinted, message_with_cell, repository_path, span_in_file
 from mlint.running.run import Results
+
+_SEVERITIES = {"error": "major", "warning": "minor"}
 
 
 def render(results: Results) -> str:
@@ -20,7 +21,7 @@ def _issue(finding: Finding, fingerprint: str) -> dict[str, object]:
         "description": f"{finding.code} {message_with_cell(finding)}",
         "check_name": finding.code,
         "fingerprint": fingerprint,
-        "severity": "minor" if registry().rules[finding.code].opt_in else "major",
+        "severity": _SEVERITIES[finding.level],
         "location": {
             "path": repository_path(finding.path),
             "lines": {"begin": span.line, "end": span.end_line},

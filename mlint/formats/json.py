@@ -27,6 +27,7 @@ def _finding(finding: Finding, fingerprint: str) -> dict[str, object]:
         "related": [_related(related, finding) for related in finding.related],
         "fix": finding.fix and _fix(finding.fix),
         "fingerprint": fingerprint,
+        "level": finding.level,
     }
 
 

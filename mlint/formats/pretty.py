@@ -1,14 +1,15 @@
-"""For a terminal: each finding with its source, its related places and its remedy.
+"""For a terminal: each finding with its source, its trail of related places and its remedy.
 
 Everything goes through `Text`, which rich never reads as markup.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from io import StringIO
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -17,6 +18,7 @@ from mlint.base.paths import shortened
 from mlint.formats.common import printable, rule_name
 
 _FRAME = "blue"
+_LEVEL_COLORS = {"error": "red", "warning": "yellow"}
 _NARROWEST = 40
 
 
@@ -63,25 +65,32 @@ class _Block:
 
     def lines(self) -> Iterator[Text]:
         finding = self._finding
-        yield Text.assemble(
-            (_address(finding.path, finding), "bold"),
-            ": ",
-            (finding.code, "bold red"),
-            (f" {rule_name(finding.code)}", "red"),
-        )
-        yield from self._paragraph("", finding.problem, "")
-        yield from self._excerpt(finding, "^", "bold red")
+        color = _LEVEL_COLORS[finding.level]
+        yield from self._heading(color)
+        yield from self._paragraph(f"{finding.level}: ", finding.problem, f"bold {color}")
+        yield from self._excerpt(finding, "^", f"bold {color}")
+        previous: Finding | Related = finding
         for related in finding.related:
-            if (related.path, related.cell) != (finding.path, finding.cell):
+            if (related.path, related.cell) != (previous.path, previous.cell):
                 path = related.path if related.path == finding.path else shortened(related.path)
                 yield Text(f"{self._margin} > {_address(path, related)}", _FRAME)
                 self._last_source = ""
             yield from self._excerpt(related, "-", "cyan", related.message)
+            previous = related
         if finding.remedy:
             yield from self._paragraph("help: ", finding.remedy, "bold green")
         if finding.fix:
             flags = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
             yield from self._paragraph("fix: ", f"{finding.fix.title} ({flags})", "bold green")
+
+    def _heading(self, color: str) -> Iterator[Text]:
+        finding = self._finding
+        place = Text.assemble((_address(finding.path, finding), "bold"), ":")
+        rule = Text.assemble((finding.code, "bold"), f" {rule_name(finding.code)}", style=color)
+        if place.cell_len + 1 + rule.cell_len <= self._console.width:
+            yield Text.assemble(place, " ", rule)
+        else:
+            yield from (place, Text.assemble("  ", rule))
 
     def _paragraph(self, label: str, words: str, style: str) -> Iterator[Text]:
         room = self._console.width - len(label) - 2
@@ -95,7 +104,8 @@ class _Block:
         if not place.source_line:
             yield from self._paragraph("", label, "") if label else ()
             return
-        before, culprit, after = _cut(place, self._console.width - len(self._margin) - 3)
+        room = self._console.width - len(self._margin) - 3
+        before, culprit, after = _cut(place, room)
         number = str(place.span.line).rjust(len(self._margin))
         source = Text.assemble((f"{number} | ", _FRAME), before, (culprit, "bold"), after)
         # Places on one line share it, each with its own underline.
@@ -103,8 +113,17 @@ class _Block:
             self._last_source = source.plain
             yield source
         underline = " " * cell_len(before) + mark * max(cell_len(culprit), 1)
-        gutter = (f"{self._margin} | ", _FRAME)
-        yield Text.assemble(gutter, (f"{underline} {printable(label)}", style))
+        for line in self._labelled(underline, printable(label), room):
+            yield Text.assemble((f"{self._margin} | ", _FRAME), (line, style))
+
+    def _labelled(self, underline: str, label: str, room: int) -> list[str]:
+        """The label goes beside its underline if it fits, and else below it."""
+        if not label or cell_len(f"{underline} {label}") <= room:
+            return [f"{underline} {label}"]
+        start = len(underline) - len(underline.lstrip())
+        indent = min(start, max(room - cell_len(label), room // 4))
+        lines = Text(label).wrap(self._console, room - indent)
+        return [underline, *(" " * indent + line.plain for line in lines)]
 
 
 def _address(path: str, place: Finding | Related) -> str:
@@ -118,9 +137,20 @@ def _cut(place: Finding | Related, room: int) -> tuple[str, str, str]:
     start, end = span.column - 1, span.end_column - 1 if span.end_line == span.line else len(line)
     parts = (line[:start], line[start:end], line[max(start, end) :])
     before, culprit, after = (printable(part).replace("\t", "    ") for part in parts)
-    if len(before + culprit) > room and len(before) > room // 3:
-        before = "..." + before[3 - room // 3 :]
-    if len(before + culprit + after) > room:
-        room -= len(before) + 3
-        return before, culprit[:room], after[: max(room - len(culprit), 0)] + "..."
+    if cell_len(before + culprit + after) <= room:
+        return before, culprit, after
+    # The indentation is the first to go.
+    before = before.lstrip()
+    if cell_len(before + culprit) > room - 3 and cell_len(before) > room // 3:
+        before = "..." + _clipped(before[::-1], room // 3 - 3)[::-1]
+    if cell_len(before + culprit + after) > room:
+        kept = _clipped(culprit + after, room - cell_len(before) - 3)
+        return before, kept[: len(culprit)], kept[len(culprit) :] + "..."
     return before, culprit, after
+
+
+def _clipped(text: str, room: int) -> str:
+    """As much of `text` as fits, and no part of a name unless nothing else does."""
+    kept = set_cell_size(text, room).rstrip()
+    splits_a_name = re.fullmatch(r"\w\w", text[len(kept) - 1 : len(kept) + 1])
+    return (re.sub(r"\w+$", "", kept) if splits_a_name else kept) or kept

@@ -34,10 +34,6 @@ def render(results: Results) -> str:
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _level(rule: Rule) -> str:
-    return "warning" if rule.opt_in else "error"
-
-
 def _rule(rule: Rule) -> dict[str, object]:
     summary = rule.summary or rule.name
     opening = " ".join(rule.explanation.partition("\n\n")[0].split()) or summary
@@ -48,7 +44,7 @@ def _rule(rule: Rule) -> dict[str, object]:
         "shortDescription": {"text": summary[:_LONGEST_DESCRIPTION]},
         "fullDescription": {"text": opening[:_LONGEST_DESCRIPTION]},
         "help": {"text": help_text, "markdown": help_text},
-        "defaultConfiguration": {"level": _level(rule)},
+        "defaultConfiguration": {"level": rule.level},
         "properties": {"precision": "medium" if rule.opt_in else "high"},
     }
 
@@ -57,7 +53,7 @@ def _result(finding: Finding, fingerprint: str, rule_index: int) -> dict[str, ob
     return {
         "ruleId": finding.code,
         "ruleIndex": rule_index,
-        "level": _level(registry().rules[finding.code]),
+        "level": finding.level,
         "message": _message(message_with_cell(finding)),
         "locations": [_location(finding)],
         "relatedLocations": [
@@ -65,7 +61,18 @@ def _result(finding: Finding, fingerprint: str, rule_index: int) -> dict[str, ob
             for number, related in enumerate(finding.related, 1)
         ],
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        **({"codeFlows": [_trail(finding)]} if finding.related else {}),
     }
+
+
+def _trail(finding: Finding) -> dict[str, object]:
+    """Unlike related locations, a flow has an order, and GitHub shows it without a link."""
+    places: list[Finding | Related] = [finding, *finding.related]
+    steps = [
+        {"location": {**_location(place), "message": _message(message_with_cell(place))}}
+        for place in places
+    ]
+    return {"threadFlows": [{"locations": steps}]}
 
 
 def _message(text: str) -> dict[str, str]:

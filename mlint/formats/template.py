@@ -35,7 +35,8 @@ def template_for(name: str) -> str:
     try:
         name % sample
     except KeyError as error:
-        hint = did_you_mean(error.args[0], sample)
+        fields = ", ".join(name for name in sample if name not in _ESCAPES)
+        hint = did_you_mean(error.args[0], sample, otherwise=f"the fields are {fields}")
         raise UsageError(f"--format: unknown field '{error.args[0]}'; {hint}") from None
     except (ValueError, TypeError, OverflowError, MemoryError) as error:
         raise UsageError(f"--format: bad template: {error}") from None
@@ -68,6 +69,7 @@ def _fields(finding: Finding, color: bool) -> dict[str, object]:
         "row": finding.line,
         "col": finding.column,
         "code": finding.code,
+        "level": finding.level,
         "text": printable(message_with_cell(finding)),
         **(_ESCAPES if color else dict.fromkeys(_ESCAPES, "")),
     }

@@ -1,4 +1,4 @@
-"""Baselines: files of known findings, which are not reported again."""
+"""A baseline: a file of known findings, which are not reported again."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from mlint.base.atomic import write_atomically
@@ -16,11 +16,13 @@ from mlint.base.paths import is_within, portable, shortened
 from mlint.checking.check import Outcome
 from mlint.running.identity import essence
 from mlint.settings.config_file import read_text
-from mlint.settings.resolver import Resolver
 
 VERSION = 1
 
+CodesFor = Callable[[str], frozenset[str]]
+"""Tells which rules ran on a file."""
 _Key = TypeVar("_Key")
+_Side = TypeVar("_Side", "Entry", Finding)
 
 
 class Entry(NamedTuple):
@@ -44,24 +46,34 @@ class Baseline:
         return sum(map(len, self._by_file.values()))
 
     def new_among(self, path: str, findings: Sequence[Finding]) -> list[Finding]:
-        """Each entry hides one finding: in its own function, or else anywhere in the file."""
-        entries = self._by_file.get(self._name(path), [])
-        exact = Counter((each.code, essence(each.statement), each.scope) for each in entries)
-        unmatched = [
-            each
-            for each in findings
-            if not _take(exact, (each.code, essence(each.statement), each.scope))
-        ]
-        moved = Counter(key[:2] for key in exact.elements())
-        return [
-            each for each in unmatched if not _take(moved, (each.code, essence(each.statement)))
-        ]
+        return _unpaired(findings, self._by_file.get(self._name(path), []))
+
+    def stale(
+        self, outcomes: Mapping[str, Outcome], roots: Sequence[str], codes_for: CodesFor
+    ) -> list[Entry]:
+        """The entries that a run over `roots` shows to hide nothing."""
+        # Working out a file's name here is slow, and most files have no entry.
+        listed = {name.rpartition("/")[2] for name in self._by_file}
+        paths = (path for path in outcomes if _composed(os.path.basename(path)) in listed)
+        checked = {self._name(path): path for path in paths}
+        stale: list[Entry] = []
+        for name, entries in sorted(self._by_file.items()):
+            if name not in checked:
+                stale += entries if self._was_deleted(name, roots) else []
+            elif not _has_gaps(findings := outcomes[checked[name]].findings):
+                ran = codes_for(checked[name])
+                stale += _unpaired([each for each in entries if each.code in ran], findings)
+        return stale
+
+    def drop(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._by_file[_composed(entry.path)].remove(entry)
 
     def record(self, path: str, findings: Sequence[Finding], codes: frozenset[str]) -> None:
         """Replace a file's entries for `codes`, the rules that ran on it."""
         name = self._name(path)
         old = self._by_file.get(name, [])
-        if any(finding.code in NOT_CHECKED for finding in findings):
+        if _has_gaps(findings):
             # An entry may belong to the part that was not checked.
             kept, findings = old, self.new_among(path, findings)
         else:
@@ -71,9 +83,7 @@ class Baseline:
 
     def forget_deleted_files(self, roots: Sequence[str], checked: Iterable[str]) -> None:
         for name in self._by_file.keys() - map(self._name, checked):
-            path = os.path.normpath(os.path.join(self._folder, name))
-            was_walked = any(is_within(path, os.path.abspath(root)) for root in roots)
-            if was_walked and not os.path.lexists(path):
+            if self._was_deleted(name, roots):
                 del self._by_file[name]
 
     def write(self) -> None:
@@ -87,48 +97,20 @@ class Baseline:
         except OSError as error:
             raise _error(self.path, f"cannot be written: {reason(error)}") from None
 
+    def _was_deleted(self, name: str, roots: Sequence[str]) -> bool:
+        path = os.path.normpath(os.path.join(self._folder, name))
+        # The file may be there under the other spelling of its accents.
+        spellings = (path, os.path.join(self._folder, unicodedata.normalize("NFD", name)))
+        return not any(map(os.path.lexists, spellings)) and any(
+            is_within(path, os.path.abspath(root)) for root in roots
+        )
+
     def _name(self, path: str) -> str:
         folder, name = os.path.split(os.path.abspath(path))
         real = os.path.join(os.path.realpath(folder), name)
         # A project may be reached through a link, or hold a link to a folder elsewhere.
         choices = (portable(path, self._folder), portable(real, os.path.realpath(self._folder)))
         return _composed(min(choices, key=lambda choice: choice.count("../")))
-
-
-class Baselines:
-    """The baseline of each file in a run. Projects in one tree may each have their own."""
-
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-        self._loaded: dict[str, Baseline] = {}
-
-    def load(self, paths: Iterable[str], *, missing_ok: bool = False) -> None:
-        for path in {path.rpartition(os.sep)[0]: path for path in paths}.values():
-            self._for_file(path, missing_ok)
-
-    def new_among(self, path: str, findings: Sequence[Finding]) -> list[Finding]:
-        baseline = self._for_file(path) if findings else None
-        return list(findings) if baseline is None else baseline.new_among(path, findings)
-
-    def update(self, outcomes: Mapping[str, Outcome], roots: Sequence[str]) -> list[Baseline]:
-        """Record what a run over `roots` found, in the baselines that were loaded for it."""
-        for path, outcome in outcomes.items():
-            if (baseline := self._for_file(path)) is not None:
-                baseline.record(path, outcome.findings, self._resolver.checks_for(path).codes)
-        for baseline in self._loaded.values():
-            baseline.forget_deleted_files(roots, outcomes)
-            baseline.write()
-        return list(self._loaded.values())
-
-    def __bool__(self) -> bool:
-        return bool(self._loaded)
-
-    def _for_file(self, path: str, missing_ok: bool = False) -> Baseline | None:
-        location = self._resolver.baseline_for(path)
-        if location and location not in self._loaded:
-            is_new = missing_ok and not os.path.exists(location)
-            self._loaded[location] = Baseline(location, [] if is_new else read_entries(location))
-        return self._loaded[location] if location else None
 
 
 def read_entries(path: str) -> list[Entry]:
@@ -154,6 +136,20 @@ def read_entries(path: str) -> list[Entry]:
                 raise _error(path, f'entry {number} has no "{key}" string')
         entries.append(Entry(*(row[key] for key in Entry._fields)))
     return [entry for entry in entries if entry.code not in NOT_CHECKED]
+
+
+def _unpaired(ours: Sequence[_Side], theirs: Sequence[Entry | Finding]) -> list[_Side]:
+    """An entry pairs with one finding: in its own function, or else anywhere in the file."""
+    exact = Counter((each.code, essence(each.statement), each.scope) for each in theirs)
+    left = [
+        each for each in ours if not _take(exact, (each.code, essence(each.statement), each.scope))
+    ]
+    moved = Counter(key[:2] for key in exact.elements())
+    return [each for each in left if not _take(moved, (each.code, essence(each.statement)))]
+
+
+def _has_gaps(findings: Sequence[Finding]) -> bool:
+    return any(finding.code in NOT_CHECKED for finding in findings)
 
 
 def _take(counts: Counter[_Key], key: _Key) -> bool:

@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from mlint.base.atomic import write_atomically
-from mlint.base.paths import absolute, lineage
+from mlint.base.paths import absolute, project_top
 from mlint.base.stamps import FOLDER, stamp
 from mlint.checking.check import Outcome, Target
 from mlint.running.code_key import code_key
@@ -35,10 +35,7 @@ Stamped = tuple[str, str]
 
 def default_cache_dir() -> str:
     """At the top of the project that holds the working directory."""
-    folders = lineage(os.getcwd())
-    markers = ("pyproject.toml", ".git")
-    roots = (f for f in folders if any(os.path.exists(os.path.join(f, m)) for m in markers))
-    return os.path.join(next(roots, folders[0]), ".mlint_cache")
+    return os.path.join(project_top(os.getcwd()) or os.getcwd(), ".mlint_cache")
 
 
 class Cache:

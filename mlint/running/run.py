@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mlint.base.findings import Finding
 from mlint.checking.check import Outcome, Target, check
-from mlint.running.baseline import Baselines
+from mlint.running.baselines import Baselines
 from mlint.settings.resolver import Resolver
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ class Results:
     files: int = 0
     baselined: int = 0
     fixed: int = 0
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    """By path, before any baseline."""
 
 
 class Run:
@@ -60,6 +62,7 @@ class Run:
             results.findings += new
             results.baselined += len(outcome.findings) - len(new)
             results.notes += (f"{path}: {note}" for note in outcome.notes)
+        results.outcomes = outcomes
         return results
 
     def outcomes(self, targets: Sequence[Target]) -> dict[str, Outcome]:

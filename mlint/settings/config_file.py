@@ -73,7 +73,7 @@ def options_in(document: Table, path: str) -> Options | None:
         return None
     if not isinstance(table, dict):
         raise UsageError(f"{shortened(path)}: tool.mlint: expected a table, not {table!r}")
-    return read_options(table, os.path.dirname(path), f"{shortened(path)}: tool.mlint.")
+    return read_options(table, os.path.dirname(path), f"{shortened(path)}: tool.mlint.", path)
 
 
 def read_named_config(path: str) -> Options:
@@ -84,5 +84,5 @@ def read_named_config(path: str) -> Options:
         return options
     is_shared = os.path.basename(path) == "pyproject.toml" or "tool" in document
     return read_options(
-        {} if is_shared else document, os.path.dirname(path), f"{shortened(path)}: "
+        {} if is_shared else document, os.path.dirname(path), f"{shortened(path)}: ", path
     )

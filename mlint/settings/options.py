@@ -6,13 +6,17 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from mlint.base.errors import UsageError, did_you_mean
+from mlint.base.findings import Level
 from mlint.catalog.registry import registry
 from mlint.settings.patterns import Patterns
 
 TorchVersion = tuple[int, int]
+
+# What the selector `ALL` becomes: the prefix of every code.
+EVERY_RULE = ""
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Options:
 
     base: str
     """The folder that the layer's paths start from."""
+    file: str = ""
+    """The config file, if the layer is one."""
     select: tuple[str, ...] | None = None
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
@@ -31,9 +37,12 @@ class Options:
     baseline: str | None = None
     """An absolute path, or "" for none."""
     torch_version: TorchVersion | None = None
+    unfixable: tuple[str, ...] = ()
+    fail_on: Level | None = None
+    fail_on_stale: bool | None = None
 
 
-def read_options(values: Mapping[str, object], base: str, label: str) -> Options:
+def read_options(values: Mapping[str, object], base: str, label: str, file: str = "") -> Options:
     """Validate `values`, keyed as in pyproject.toml. In errors, `label` goes before the key."""
     fields: dict[str, Any] = {}
     for key, value in values.items():
@@ -44,7 +53,7 @@ def read_options(values: Mapping[str, object], base: str, label: str) -> Options
                 fields[key.replace("-", "_")] = _READERS[key](value, base)
         except ValueError as error:
             raise UsageError(f"{label}{key}: {error}") from None
-    return Options(base, **fields)
+    return Options(base, file, **fields)
 
 
 def split_list(text: str) -> list[str]:
@@ -66,16 +75,26 @@ def _strings(value: object, example: str) -> list[str]:
 def _selectors(value: object, base: str) -> tuple[str, ...]:
     selectors = []
     for selector in split_list(",".join(_strings(value, "ML101"))):
-        if not registry().matching(selector):
-            raise ValueError(registry().unknown(selector))
-        rule = registry().find(selector)
-        selectors.append(rule.code if rule else selector)
+        if rule := registry().find(selector):
+            selectors.append(rule.code)
+        elif registry().matching(selector):
+            selectors.append(selector)
+        elif selector == "ALL":
+            selectors.append(EVERY_RULE)
+        else:
+            raise ValueError(registry().unknown(selector, also=["ALL"]))
     return tuple(selectors)
 
 
 def _boolean(value: object, base: str) -> bool:
     if not isinstance(value, bool):
         raise _wrong_type(value, "true or false")
+    return value
+
+
+def _level(value: object, base: str) -> object:
+    if value not in get_args(Level):
+        raise _wrong_type(value, '"error" or "warning"')
     return value
 
 
@@ -120,4 +139,7 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     "per-file-ignores": _per_file_ignores,
     "baseline": _path,
     "torch-version": _torch_version,
+    "unfixable": _selectors,
+    "fail-on": _level,
+    "fail-on-stale": _boolean,
 }

@@ -15,9 +15,10 @@ class Patterns:
 
     def __init__(self, patterns: Iterable[str], base: str) -> None:
         self._base = base
+        self.written = tuple(patterns)
         names: list[str] = []
         paths: list[str] = []
-        for pattern in patterns:
+        for pattern in self.written:
             pattern = pattern.replace("\\", "/").rstrip("/")
             if "/" not in pattern:
                 names.append(pattern)
@@ -41,6 +42,10 @@ class Patterns:
             if not is_within(self._base, path):
                 return bool(self._paths.match(portable(path, self._base)))
         return False
+
+    def matching(self, path: str) -> str | None:
+        """The first pattern that `match` would go by."""
+        return next((p for p in self.written if Patterns([p], self._base).match(path)), None)
 
     def cover(self, path: str) -> bool:
         """Whether the file, or a folder that holds it, matches."""

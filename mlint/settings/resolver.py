@@ -13,6 +13,7 @@ from mlint.settings.patterns import Patterns
 from mlint.settings.selection import selected_codes
 from mlint.settings.torch_version import TorchBound, locked_torch, required_torch
 
+DEFAULT_BASELINE = ".mlint-baseline.json"
 DEFAULT_EXCLUDE = (
     *(".bzr", ".git", ".hg", ".jj", ".svn", "CVS"),
     *(".direnv", ".eggs", ".nox", ".pixi", ".tox", ".venv", "venv", "*.egg"),
@@ -30,21 +31,36 @@ class Checks:
     torch_version: TorchVersion | None = None
     obey_noqa: bool = True
     obey_mlint_comments: bool = True
+    unfixable: tuple[str, ...] = ()
+    """Prefixes of the codes whose fixes are left out."""
 
 
 class Settings:
     """A config file with the flags laid over it."""
 
     def __init__(self, config: Options, flags: Options) -> None:
+        self.config = config
+        self.flags = flags
         self.codes = selected_codes([config, flags])
         self.baseline = config.baseline if flags.baseline is None else flags.baseline
         self.torch_version = flags.torch_version or config.torch_version
         self.per_file_ignores = config.per_file_ignores + flags.per_file_ignores
-        exclude = flags.exclude or config.exclude or Patterns(DEFAULT_EXCLUDE, config.base)
-        self._excludes = list(filter(None, (exclude, config.extend_exclude, flags.extend_exclude)))
+        self.unfixable = config.unfixable + flags.unfixable
+        self.fail_on = flags.fail_on or config.fail_on or "warning"
+        self.fail_on_stale = bool(
+            config.fail_on_stale if flags.fail_on_stale is None else flags.fail_on_stale
+        )
+        self.exclude = flags.exclude or config.exclude or Patterns(DEFAULT_EXCLUDE, config.base)
+        self._excludes = [
+            self.exclude,
+            *filter(None, (config.extend_exclude, flags.extend_exclude)),
+        ]
 
     def excludes(self, path: str) -> bool:
         return any(patterns.match(path) for patterns in self._excludes)
+
+    def excluding_pattern(self, path: str) -> str | None:
+        return next(filter(None, (patterns.matching(path) for patterns in self._excludes)), None)
 
 
 class _Folder:
@@ -74,6 +90,11 @@ class _Folder:
         """The packages of a uv workspace share one lock file."""
         is_workspace = lookup(self._pyproject, "tool", "uv", "workspace") is not None
         return locked_torch(self._path) if is_workspace else None
+
+    @cached_property
+    def baseline(self) -> str | None:
+        path = os.path.join(self._path, DEFAULT_BASELINE)
+        return path if os.path.lexists(path) else None
 
     @cached_property
     def is_project_root(self) -> bool:
@@ -117,7 +138,8 @@ class Resolver:
             torch = self.torch_in(os.path.dirname(path))
             version = torch.version if torch else None
             obey = self._obey_comments
-            self._by_folder[folder] = settings, Checks(settings.codes, version, obey, obey)
+            checks = Checks(settings.codes, version, obey, obey, settings.unfixable)
+            self._by_folder[folder] = settings, checks
         settings, checks = self._by_folder[folder]
         for patterns, ignored in settings.per_file_ignores:
             if patterns.cover(path):
@@ -125,8 +147,17 @@ class Resolver:
                 checks = replace(checks, codes=codes)
         return checks
 
+    def settings_for(self, path: str) -> Settings:
+        return self.settings_in(os.path.dirname(os.path.abspath(path)))
+
     def baseline_for(self, path: str) -> str | None:
-        return self.settings_in(os.path.dirname(os.path.abspath(path))).baseline or None
+        """An absolute path; "" if baselines are turned off; None if there is none yet."""
+        folder = os.path.dirname(os.path.abspath(path))
+        if (named := self.settings_in(folder).baseline) is not None:
+            return named
+        if self._isolated:
+            return ""
+        return next((each.baseline for each in self._upwards(folder) if each.baseline), None)
 
     def is_excluded(self, path: str) -> bool:
         """Whether a walk from above would have passed over this path."""

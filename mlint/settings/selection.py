@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from mlint.base.findings import NOT_CHECKED
 from mlint.catalog.registry import registry
 from mlint.catalog.rule import Rule
-from mlint.settings.options import Options
+from mlint.settings.options import EVERY_RULE, Options
 
 
 def selected_codes(layers: Sequence[Options]) -> frozenset[str]:
@@ -19,17 +19,18 @@ def selected_codes(layers: Sequence[Options]) -> frozenset[str]:
 
 def _is_selected(rule: Rule, layers: Sequence[Options], strict: bool) -> bool:
     by_prefix = strict or not rule.opt_in
+    in_full = (rule.code, EVERY_RULE)
     selected = by_prefix
     for layer in layers:
         if layer.select is not None:
             selected = False
         wanted = (*(layer.select or ()), *layer.extend_select)
-        chosen = _longest_match(rule, (each for each in wanted if by_prefix or each == rule.code))
+        chosen = _longest_match(rule, (each for each in wanted if by_prefix or each in in_full))
         ignored = _longest_match(rule, layer.ignore)
-        if chosen or ignored:
+        if max(chosen, ignored) >= 0:
             selected = chosen > ignored
     return selected
 
 
 def _longest_match(rule: Rule, selectors: Iterable[str]) -> int:
-    return max((len(each) for each in selectors if rule.code.startswith(each)), default=0)
+    return max((len(each) for each in selectors if rule.code.startswith(each)), default=-1)

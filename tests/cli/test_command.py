@@ -78,7 +78,12 @@ def test_code_with_nothing_for_the_rules_imports_nothing_heavy(project):
         (["--per-file-ignores=a.py"], "expected PATTERN:RULES"),
         (["--config=none.toml"], "none.toml: cannot be read"),
         (["--config=a.toml", "--isolated"], "--config cannot be used with --isolated"),
-        (["--update-baseline"], "needs --baseline"),
+        (["--update-baseline", "--isolated"], "needs --baseline"),
+        (["--prune-baseline"], "there is no baseline"),
+        (["--fail-on=errors"], '--fail-on: expected "error" or "warning"'),
+        (["--show-settings", "b.py"], "b.py: no such file"),
+        (["check", "--fix", "."], "there is no subcommand; run `mlint --fix .`"),
+        (["rule", "ML101"], "run `mlint --explain ML101`"),
         (["-", "a.py"], "- cannot be used with other paths"),
         (["--output-file=a.py/out"], "cannot write a.py/out"),
     ],
@@ -87,6 +92,10 @@ def test_bad_usage(project, arguments, message):
     result = project.write({"a.py": ""}).mlint(*arguments)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+def test_a_folder_may_have_the_name_of_a_subcommand(project):
+    assert project.write({"check/a.py": BROKEN}).mlint("check").paths == ["check/a.py"]
 
 
 def test_version(project):
@@ -102,10 +111,10 @@ def test_every_flag_is_in_the_help_and_the_manual(project):
 
 
 def test_list_rules(project):
-    rows = [line.split()[:3] for line in project.mlint("--list-rules").out.splitlines()]
+    rows = [line.split()[:4] for line in project.mlint("--list-rules").out.splitlines()]
     assert rows == sorted(rows)
-    assert ["ML201", "global-module-patch", "default"] in rows
-    assert ["ML001", "unused-suppression", "opt-in"] in rows
+    assert ["ML201", "global-module-patch", "default", "error"] in rows
+    assert ["ML001", "unused-suppression", "opt-in", "warning"] in rows
     assert {row[0] for row in rows if row[2] == "always"} == {"E902", "E999", "ML000"}
 
 

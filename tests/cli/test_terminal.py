@@ -79,6 +79,16 @@ def test_a_long_line_is_cut_around_the_culprit(project):
     assert len(source) <= 80 and source.index("torch") == underline.index("^")
 
 
+def test_rules_are_listed_by_family_and_errors_are_wrapped(project):
+    env = {"COLUMNS": "60"}
+    shown = on_terminal(project.add_plugin(), "--list-rules", env=env)
+    assert shown.startswith("ML1: Recursion\n  ML101 recursion-on-str ")
+    assert "\nFrom plugin 'test' (mlint_test_plugin)\n  XY100 " in shown
+    assert on_terminal(project, "check", "src", env=env) == (
+        "mlint: error: 'check' is not a path, and there is no\n  subcommand; run `mlint src`\n"
+    )
+
+
 def test_a_long_run_shows_progress(project):
     setup = "import mlint.cli.progress as p, mlint.cli.main as m; p._SECONDS_BEFORE_SHOWN = 0"
     project.write({"a.py": "", "b.py": ""})

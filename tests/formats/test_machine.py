@@ -19,7 +19,7 @@ def test_json(project):
     assert result.err == "2\n"
     assert list(cell) == [
         *("path", "cell", "line", "column", "end_line", "end_column"),
-        *("code", "name", "message", "related", "fix", "fingerprint"),
+        *("code", "name", "message", "related", "fix", "fingerprint", "level"),
     ]
     assert list(cell.values())[:8] == ["n.ipynb", 2, 2, 1, 2, 28, "ML201", "global-module-patch"]
     assert (script["cell"], script["related"][0]["line"], script["fix"]["safe"]) == (None, 4, True)

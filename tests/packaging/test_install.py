@@ -1,13 +1,14 @@
 """mlint as users install it. These tests download its dependencies."""
 
 import os
+import re
 import shutil
 import sys
 import zipfile
 
 import pytest
 
-from tests.support import BUG, ROOT, notebook, script
+from tests.support import ADVISORY, BUG, ROOT, notebook, script
 
 PACKAGES = {"mlint": "mlint", "rules": "mlint_rules", "examples": "mlint_examples"}
 FILES = ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml")
@@ -71,3 +72,12 @@ def test_real_pre_commit(project, clone):
     reported = [line.split(":")[0] for line in result.out.splitlines() if " ML201 " in line]
     assert (result.status, reported) == (1, ["a.py", "n.ipynb"]), result.out
     succeeds(project, script("pre-commit"), "run", "--files", "old/b.py")
+
+    # The README's set-up obeys the default baseline, and shows a warning without failing.
+    [config] = re.findall(r"```yaml\n(repos:.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    config = config.replace("MLINT_URL", clone.as_uri()).replace("COMMIT_OR_TAG", revision)
+    project.configure("strict = true").mlint("--update-baseline")
+    project.write({".pre-commit-config.yaml": config, "new.py": ADVISORY})
+    succeeds(project, *GIT, "add", ".")
+    shown = succeeds(project, script("pre-commit"), "run", "--all-files").out
+    assert "new.py:2:1: ML204" in shown and "ML201" not in shown

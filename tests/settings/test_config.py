@@ -27,6 +27,7 @@ def test_a_named_config_replaces_the_nearest(project, content):
     [
         ("selct = []", "tool.mlint.selct: unknown key; did you mean 'select'?"),
         ("extend_select = []", "did you mean 'extend-select'?"),
+        ("line-length = 1", "unknown key; expected one of select, extend-select, "),
         ('select = "ML1"', "tool.mlint.select: expected a list of strings"),
         ('ignore = ["ML2011"]', "tool.mlint.ignore: unknown rule 'ML2011'; did you mean 'ML201'?"),
         ('strict = "yes"', "tool.mlint.strict: expected true or false, not 'yes'"),

@@ -24,6 +24,11 @@ BOTH = f"{ADVISORY}{PATCH}\n"
         ({"select": ["ML"], "ignore": ["ML2"]}, []),
         ({"select": ["ML201"], "ignore": ["ML201"]}, []),
         ({"select": []}, []),
+        ({"select": ["ALL"]}, ["ML204", "ML201"]),
+        ({"extend_select": ["ALL"], "ignore": ["ML201"]}, ["ML204"]),
+        ({"select": ["ALL"], "ignore": ["ML"]}, []),
+        ({"extend_select": ["ML2"], "ignore": ["ALL"]}, ["ML201"]),
+        ({"select": ["ALL"], "ignore": ["ALL"]}, []),
     ],
 )
 def test_selection(project, options, expected):
@@ -45,6 +50,23 @@ def test_selection(project, options, expected):
 )
 def test_flags_overrule_the_config(project, config, flags, expected):
     assert project.configure(config).write({"a.py": BOTH}).mlint(*flags).codes == expected
+
+
+@pytest.mark.parametrize(
+    ("selector", "hint"),
+    [
+        ("all", "did you mean 'ALL'?"),
+        ("ml3", "did you mean 'ML3'?"),
+        ("snapshot", "did you mean 'live-snapshot'?"),
+        ("missing-zerograd", "did you mean 'missing-zero-grad'?"),
+        ("everything", "see `mlint --list-rules`"),
+        ("E501", "see `mlint --list-rules`"),
+    ],
+)
+def test_only_a_close_name_is_suggested(project, selector, hint):
+    with pytest.raises(mlint.UsageError) as error:
+        mlint.lint_text("", select=[selector])
+    assert str(error.value) == f"select: unknown rule '{selector}'; {hint}"
 
 
 def test_per_file_ignores(project):
