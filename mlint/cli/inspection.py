@@ -11,7 +11,7 @@ from mlint.base.errors import UsageError
 from mlint.base.paths import is_within, lineage, shortened
 from mlint.cli import streams
 from mlint.cli.arguments import STDIN, Arguments
-from mlint.discovery.walk import SUFFIXES, discover
+from mlint.discovery.walk import SUFFIXES, discover, is_dropping
 from mlint.formats.common import counted, printable, wrapped
 from mlint.settings.description import Row, describe
 from mlint.settings.resolver import Resolver
@@ -76,6 +76,8 @@ def _why_a_walk_skips(named: str, resolver: Resolver) -> str | None:
         return None
     if not path.endswith(SUFFIXES):
         return f"a walk takes only {' and '.join(SUFFIXES)} files"
+    if is_dropping(path):
+        return "its name is that of an editor's or the system's scratch file"
     return "git ignores it, or it lies in an environment or behind a link"
 
 

@@ -18,7 +18,7 @@ def discover(paths: Iterable[str], resolver: Resolver, force_exclude: bool = Fal
     """Each file once, sorted. What cannot be listed stays in, so that reading it says why."""
     found: dict[str, str] = {}
     for path in paths:
-        if force_exclude and (resolver.is_excluded(path) or _is_dropping(path)):
+        if force_exclude and (resolver.is_excluded(path) or is_dropping(path)):
             continue
         named = [(os.path.abspath(path), path)]
         for absolute, shown in _walk(path, resolver) if os.path.isdir(path) else named:
@@ -26,7 +26,7 @@ def discover(paths: Iterable[str], resolver: Resolver, force_exclude: bool = Fal
     return sorted(found.values())
 
 
-def _is_dropping(path: str) -> bool:
+def is_dropping(path: str) -> bool:
     return os.path.basename(path).startswith(_DROPPINGS) and path.endswith(SUFFIXES)
 
 

@@ -51,13 +51,14 @@ def test_show_settings_names_the_source_of_each(project):
 
 
 def test_show_settings_says_why_a_walk_skips_a_file(project):
-    names = ["a.py", "old/b.py", "made.py", "c.txt"]
+    names = ["a.py", "old/b.py", "made.py", "c.txt", "._d.py"]
     project.write({**dict.fromkeys(names, ""), ".gitignore": "made.py"})
     shown = project.mlint("--show-settings", "--extend-exclude=ol?", *names).out
     assert re.findall("(.+) is skipped unless it is named: (.+)", shown) == [
         ("old/b.py", "the exclude pattern 'ol?' matches old."),
         ("made.py", "git ignores it, or it lies in an environment or behind a link."),
         ("c.txt", "a walk takes only .py and .ipynb files."),
+        ("._d.py", "its name is that of an editor's or the system's scratch file."),
     ]
 
 
