@@ -1,41 +1,20 @@
-import re
-
 import pytest
 
 import mlint
-from tests.editors.client import Client
-from tests.support import BUG, FIXABLE, PATCH, posix_only, script
-
-
-def server(project, capabilities=None):
-    return Client(project, script("mlint-lsp"), capabilities)
-
-
-def codes(diagnostics):
-    return [diagnostic["code"] for diagnostic in diagnostics]
+from tests.editors.client import codes, edited, server
+from tests.support import ADVISORY, BUG, FIXABLE, PATCH, posix_only
 
 
 def applied(text, action):
-    """The text after an action, counting columns in UTF-16 as the protocol does."""
-    lines = re.findall(r".*\n|.+", text)
-
-    def offset(position):
-        before = "".join(lines[: position["line"]])
-        return len(before.encode("utf-16-le")) + 2 * position["character"]
-
-    data = text.encode("utf-16-le")
     [edits] = action["edit"]["changes"].values()
-    for edit in sorted(edits, key=lambda edit: -offset(edit["range"]["start"])):
-        start, end = offset(edit["range"]["start"]), offset(edit["range"]["end"])
-        data = data[:start] + edit["newText"].encode("utf-16-le") + data[end:]
-    return data.decode("utf-16-le")
+    return edited(text, edits)
 
 
 def test_diagnostics_as_you_type(project):
     with server(project) as client:
         uri = client.open("un été.py", FIXABLE)
         [diagnostic] = client.diagnostics(uri)
-        assert [diagnostic[key] for key in ("code", "source", "severity")] == ["ML302", "mlint", 2]
+        assert [diagnostic[key] for key in ("code", "source", "severity")] == ["ML302", "mlint", 1]
         place = diagnostic["relatedInformation"][0]["location"]
         assert (place["uri"], place["range"]["start"]["line"]) == (uri, 3)
         for length in range(len(BUG) + 1):
@@ -46,6 +25,24 @@ def test_diagnostics_as_you_type(project):
         client.notify("textDocument/didClose", textDocument={"uri": uri})
         assert client.diagnostics(uri) == []
         assert codes(client.diagnostics(client.open("untitled:Untitled-1", BUG))) == ["ML201"]
+
+
+def test_severity_follows_the_level(project):
+    with server(project.configure("strict = true")) as client:
+        found = client.diagnostics(client.open("a.py", ADVISORY + PATCH))
+    assert [(each["code"], each["severity"]) for each in found] == [("ML204", 2), ("ML201", 1)]
+
+
+def test_hover_on_a_finding_explains_its_rule(project):
+    with server(project) as client:
+        uri = client.open("a.py", BUG)
+        assert client.hover(uri, 0, 3) is None
+        assert client.hover(uri, 1, len(PATCH)) is None
+        assert client.hover("file:///never-opened.py", 1, 3) is None
+        hover = client.hover(uri, 1, 3)
+        assert hover["range"] == client.diagnostics(uri)[0]["range"]
+    explained = project.mlint("--explain", "ML201").out
+    assert hover["contents"] == {"kind": "markdown", "value": explained}
 
 
 @pytest.mark.parametrize(("encoding", "column"), [(None, 8), ("utf-8", 13), ("utf-32", 7)])

@@ -1,51 +1,62 @@
-"""Check the text of an open document, in a worker process that outlives the check."""
+"""What an editor has open: scripts, and notebooks of cells."""
 
 from __future__ import annotations
 
-import os
+import json
 from dataclasses import dataclass
+from functools import cached_property
 
-from mlint.base.errors import UsageError
-from mlint.base.findings import Finding
-from mlint.checking.check import Outcome
-from mlint.fixing.repair import Repair, settle
-from mlint.running.pool import Pool
-from mlint.running.run import Run
-from mlint.settings.options import Options
-from mlint.settings.resolver import Resolver
+from mlint.base.findings import Finding, Related, Span
+from mlint.editors.lsp.buffers import Buffer
+from mlint.formats.common import span_in_file
+from mlint.sources.notebook_json import is_python
 
 
 @dataclass(frozen=True)
 class Document:
+    """One program as it was at one moment. This one is a script, in a single buffer."""
+
     uri: str
     path: str
-    text: str
-    version: int | None
+    buffers: tuple[Buffer, ...]
+
+    @cached_property
+    def content(self) -> str:
+        """What stands in for the file on disk."""
+        return self.buffers[0].text
+
+    def texts_in(self, content: str) -> list[str]:
+        """The text of each buffer, given a fixed `content`."""
+        return [content]
+
+    def buffer(self, cell: int | None) -> Buffer:
+        return self.buffers[0]
+
+    def span(self, place: Finding | Related) -> Span:
+        """Where something lies in its buffer, which may hold the raw JSON of a notebook."""
+        return span_in_file(place)
 
 
-class Checker:
-    """Reads settings and imported files afresh each time, so it is never out of date."""
+@dataclass(frozen=True)
+class NotebookDocument(Document):
+    """It has a buffer for each cell, Markdown included."""
 
-    def __init__(self) -> None:
-        self._pool = Pool(1)
+    @cached_property
+    def content(self) -> str:
+        cells = [
+            {"cell_type": "code" if is_python(each.language) else "raw", "source": each.text}
+            for each in self.buffers
+        ]
+        return json.dumps({"cells": cells})
 
-    def findings(self, document: Document) -> list[Finding]:
-        try:
-            run = self._run()
-            if run.resolver.is_excluded(document.path):
-                return []
-            return run.lint([run.target(document.path, document.text)]).findings
-        except UsageError as error:
-            return list(Outcome.failure(document.path, str(error)).findings)
+    def texts_in(self, content: str) -> list[str]:
+        return [cell["source"] for cell in json.loads(content)["cells"]]
 
-    def with_safe_fixes(self, document: Document) -> str:
-        run = self._run()
-        repair = Repair(run.target(document.path), document.text)
-        settle(run, [repair], unsafe=False)
-        return repair.content
+    def buffer(self, cell: int | None) -> Buffer:
+        if cell:
+            return self.buffers[cell - 1]
+        # What concerns the whole notebook, such as a bad config, shows in the first cell of code.
+        return next((each for each in self.buffers if is_python(each.language)), self.buffers[0])
 
-    def close(self) -> None:
-        self._pool.close()
-
-    def _run(self) -> Run:
-        return Run(Resolver(Options(os.getcwd())), pool=self._pool)
+    def span(self, place: Finding | Related) -> Span:
+        return place.span
