@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlint.base import limits
 from mlint.checking.check import Outcome, Target
+from mlint.running.watchdog import SECONDS_PER_TICK, Sign, Silence
 from mlint.running.worker import serve
 
 if TYPE_CHECKING:
@@ -58,21 +59,19 @@ class _Worker:
         self.connection: Connection
         self.connection, theirs = context.Pipe()
         inherited = [each.connection for each in (self, *others)] if method == "fork" else []
-        self._process = context.Process(target=serve, args=(theirs, inherited), daemon=True)
+        arguments = (theirs, inherited, limits.SECONDS_PER_FILE)
+        self._process = context.Process(target=serve, args=arguments, daemon=True)
         with _working_directory_not_importable():
             self._process.start()
         theirs.close()
         self.batch: deque[Target] = deque()
-        self.deadline = 0.0
+        self.silence = Silence()
 
     def give(self, round_number: int, targets: list[Target]) -> None:
         self.batch.extend(targets)
         with suppress(OSError):  # If it has died, reading its answer will tell.
             self.connection.send((round_number, targets))
-        self.restart_clock()
-
-    def restart_clock(self) -> None:
-        self.deadline = time.monotonic() + limits.SECONDS_PER_FILE
+        self.silence.end()
 
     def cause_of_death(self) -> str:
         self._process.join(5)
@@ -96,6 +95,10 @@ def _let_answers_gather(busy: Sequence[_Worker]) -> None:
     """Waking for each answer takes a worker's core away. Only Linux has pipes that hold many."""
     if sys.platform == "linux" and all(len(worker.batch) > _NEARLY_DONE for worker in busy):
         time.sleep(_SECONDS_TO_GATHER)
+
+
+def _time_limit() -> str:
+    return f"the limit of {limits.SECONDS_PER_FILE} seconds"
 
 
 _started_early: list[_Worker] = []
@@ -128,13 +131,12 @@ class Pool:
             connections = [worker.connection for worker in busy]
             if not (ready := wait(connections, 0)):
                 _let_answers_gather(busy)
-                timeout = min(worker.deadline for worker in busy) - time.monotonic()
-                ready = wait(connections, max(timeout, 0))
+                ready = wait(connections, SECONDS_PER_TICK)
             for worker in busy:
                 if worker.connection in ready:
-                    yield self._receive(worker, waiting)
-                elif time.monotonic() >= worker.deadline and not worker.connection.poll():
-                    cause = f"it took longer than the limit of {limits.SECONDS_PER_FILE} seconds"
+                    yield from self._receive(worker, waiting)
+                elif worker.silence.seconds() >= limits.SECONDS_PER_FILE:
+                    cause = f"it hung for longer than {_time_limit()}"
                     yield self._give_up(worker, waiting, cause)
 
     def close(self) -> None:
@@ -153,13 +155,15 @@ class Pool:
                 worker.give(self._round, [take() for _ in range(size)])
         return [worker for worker in self._workers if worker.batch]
 
-    def _receive(self, worker: _Worker, waiting: deque[Target]) -> tuple[Target, Outcome]:
+    def _receive(self, worker: _Worker, waiting: deque[Target]) -> list[tuple[Target, Outcome]]:
         try:
-            outcome: Outcome = worker.connection.recv()
+            answer: Outcome | Sign = worker.connection.recv()
         except (EOFError, OSError):
-            return self._give_up(worker, waiting, worker.cause_of_death())
-        worker.restart_clock()
-        return worker.batch.popleft(), outcome
+            return [self._give_up(worker, waiting, worker.cause_of_death())]
+        if answer is Sign.OVERTIME:
+            return [self._give_up(worker, waiting, f"it took longer than {_time_limit()}")]
+        worker.silence.end()
+        return [] if answer is Sign.WORKING else [(worker.batch.popleft(), answer)]
 
     def _give_up(
         self, worker: _Worker, waiting: deque[Target], cause: str

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from mlint.base import limits
 from mlint.checking.check import check, import_rules
+from mlint.running.watchdog import Meter
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -20,7 +21,7 @@ _FILES_BETWEEN_WEIGHINGS = 100
 _TOLERATED_BLOCKS = 1_500_000  # about 100 MB of small objects
 
 
-def serve(connection: Connection, inherited: list[Connection]) -> None:
+def serve(connection: Connection, inherited: list[Connection], seconds_per_file: float) -> None:
     """Answer each batch of targets with one outcome per target, until the pipe closes."""
     from mlint.base.deep_stack import run_on_deep_stack
 
@@ -32,11 +33,12 @@ def serve(connection: Connection, inherited: list[Connection]) -> None:
     _limit_resources()
     gc.freeze()
     gc.disable()
+    meter = Meter(connection.send, seconds_per_file)
     with suppress(EOFError, OSError):
-        run_on_deep_stack(lambda: _answer(connection))
+        run_on_deep_stack(lambda: _answer(connection, meter))
 
 
-def _answer(connection: Connection) -> None:
+def _answer(connection: Connection, meter: Meter) -> None:
     from mlint.semantic.workspace import Workspace
 
     import_rules()
@@ -46,7 +48,9 @@ def _answer(connection: Connection) -> None:
         if round_number != current_round:
             current_round, workspace = round_number, Workspace()
         for target in targets:
-            connection.send(check(target, workspace))
+            with meter.measuring():
+                outcome = check(target, workspace)
+            connection.send(outcome)
             next(collections)
 
 

@@ -1,9 +1,14 @@
+import os
+import signal
+import subprocess
 import sys
+import time
 
 import pytest
 
 from tests.support import BUG, ROOT, linux_only, posix_only
 
+LIMIT = "import mlint.base.limits; mlint.base.limits.SECONDS_PER_FILE = 3"
 SPAWN = "import multiprocessing; multiprocessing.set_start_method('spawn')"
 
 
@@ -29,12 +34,28 @@ def test_a_dead_worker_costs_one_file(project, fault, cause, jobs):
     assert cause in result.out and result.err == ""
 
 
-def test_the_time_limit(project):
-    project.add_plugin().write({"a.py": "fault('hang')\n", "b.py": "x = (\n"})
-    result = project.mlint_after(
-        "import mlint.base.limits; mlint.base.limits.SECONDS_PER_FILE = 4", "-j1"
-    )
-    assert result.codes == ["ML000", "E999"] and "limit of 4 seconds" in result.out
+def test_the_time_limit_ends_both_endless_work_and_a_hang(project):
+    files = {"a.py": "fault('hang')", "b.py": "x = (", "e.py": "fault('work', 600, 0)"}
+    result = project.add_plugin().write({"c.py": "", "d.py": "", **files}).mlint_after(LIMIT, "-j2")
+    assert result.codes == ["ML000", "E999", "ML000"]
+    hang, _, work = result.out.splitlines()
+    assert "hung for longer than the limit of 3 seconds" in hang and "took longer than" in work
+
+
+@posix_only
+def test_time_in_which_a_worker_does_not_run_is_not_counted(project):
+    # It gets a small share of a processor, as on a busy machine, and then Ctrl-Z stops it.
+    project.add_plugin().write({"a.py": f"{BUG}fault('work', 0.4, 0.01)"})
+    command = [sys.executable, "-c", f"{LIMIT}\nfrom mlint.cli.main import main\nmain()"]
+    options = {"env": project.env, "stdout": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen(command, **options) as run:
+        while run.poll() is None and not os.path.exists("working"):
+            time.sleep(0.01)
+        os.killpg(run.pid, signal.SIGSTOP)
+        time.sleep(3.5)
+        os.killpg(run.pid, signal.SIGCONT)
+        output = run.stdout.read()
+    assert b"ML201" in output and b"ML000" not in output
 
 
 @posix_only

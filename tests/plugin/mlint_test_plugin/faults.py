@@ -27,6 +27,12 @@ def fault(scope):
         elif kind == "hang":
             Path("hanging").write_text(str(os.getpid()))
             time.sleep(600)
+        elif kind == "work":
+            Path("working").touch()
+            done = time.process_time() + details[0]
+            while time.process_time() < done:
+                time.sleep(details[1])
+                sum(range(100_000))
         elif kind == "print":
             print("noise")
         elif kind == "delete":
