@@ -1,4 +1,4 @@
-"""Tells whether a file has changed, without reading it."""
+"""Tells whether a file may have changed, without reading it."""
 
 from __future__ import annotations
 
@@ -18,4 +18,15 @@ def stamp(path: str) -> str:
         return FOLDER
     if not stat.S_ISREG(status.st_mode):
         return ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
+
+
+def is_of_file(mark: str) -> bool:
+    return mark not in ("", FOLDER)
+
+
+def has_settled(mark: str, moment: float) -> bool:
+    """Whether an edit at `moment` would change a file's stamp. Some disks count in seconds."""
+    modified = int(mark.partition(":")[0])
+    tick = 0.02 if modified % 10**9 else 2.0
+    return abs(moment - modified / 10**9) > tick

@@ -1,4 +1,7 @@
-"""A digest of the code that decides what is found: mlint, its plugins, libcst and Python."""
+"""A digest of the code that decides what is found: mlint, its plugins, the parsers and Python.
+
+It rests on content alone, since CI installs mlint afresh for each run.
+"""
 
 from __future__ import annotations
 
@@ -9,31 +12,31 @@ from hashlib import blake2b
 from importlib.util import find_spec
 
 from mlint.catalog.registry import registry
+from mlint.running.inputs import digest
 
 
 def code_key() -> str:
-    files = [path for package in sorted(registry().packages) for path in _files_of(package)]
-    # Any install of a parser rewrites its first file, and finding that does not import it.
-    parsers = map(find_spec, ("libcst", "ast_serialize"))
-    files += [parser.origin for parser in parsers if parser and parser.origin]
-    state = [sys.version, sorted(registry().rules), *map(_state_of, files)]
-    return blake2b(ascii(state).encode(), digest_size=16).hexdigest()
+    packages = [[*_files_of(package)] for package in sorted(registry().packages)]
+    parsers = [*map(_release_of, ("libcst", "ast_serialize"))]
+    state = [sys.version, sys.platform, sorted(registry().rules), packages, parsers]
+    return blake2b(ascii(state).encode(), digest_size=12).hexdigest()
 
 
-def _files_of(package: str) -> Iterator[str]:
+def _files_of(package: str) -> Iterator[tuple[str, str | None]]:
     """Data files too, since a plugin may keep its tables in them."""
     module = sys.modules[package]
     if not hasattr(module, "__path__"):
-        yield module.__file__ or ""
+        yield package, digest(module.__file__ or "")
     for root in getattr(module, "__path__", ()):
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith(("__", ".")))
-            yield from (os.path.join(folder, name) for name in sorted(names))
+            for path in filter(os.path.isfile, (os.path.join(folder, n) for n in sorted(names))):
+                yield path.removeprefix(root), digest(path)
 
 
-def _state_of(path: str) -> tuple[object, ...]:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return (path,)
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def _release_of(package: str) -> list[str]:
+    """The name of its metadata folder, which is far quicker to find than through importlib."""
+    spec = find_spec(package)
+    site = os.path.dirname(os.path.dirname(spec.origin)) if spec and spec.origin else ""
+    names = os.listdir(site) if os.path.isdir(site) else []
+    return sorted(name for name in names if name.lower().startswith(f"{package}-"))

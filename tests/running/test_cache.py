@@ -5,7 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import ADVISORY, BUG, FIXABLE, ROOT, notebook, posix_only
+from mlint.checking.check import Outcome, Target
+from mlint.running.cache import Cache
+from mlint.settings.resolver import Checks
+from tests.support import ADVISORY, BUG, FIXABLE, ROOT, Project, notebook, posix_only
 
 # ML201 only while `base.Module` turns out to be torch's.
 USES_BASE = "from base import Module\nModule.__getattr__ = hook\n"
@@ -41,6 +44,75 @@ def test_only_what_an_edit_reaches_is_checked_again(project):
     assert checked(project, "--no-cache") == (["base", "other", "user"], [])
 
 
+def moved(project, name):
+    """A new checkout in another folder, with the cache restored into it."""
+    files = {
+        str(path.relative_to(project.root)): path.read_bytes()
+        for path in project.root.rglob("*")
+        if path.is_file()
+    }
+    other = Project(project.root.parent / name).write(files)
+    (other.root / ".git").mkdir(exist_ok=True)
+    other.env = project.env
+    return other
+
+
+def test_a_new_checkout_is_compared_by_content(project):
+    files = {**logged("user", USES_BASE), **logged("base", IS_MODULE), **logged("other", BUG)}
+    assert checked(project.add_plugin().write(files))[0] == ["base", "other", "user"]
+    assert checked(project.write(files)) == ([], ["other.py", "user.py"])
+    # The new stamps were noted, so the next run has nothing to read or write.
+    written = cache_file(project).stat().st_mtime_ns
+    assert checked(project)[0] == [] and cache_file(project).stat().st_mtime_ns == written
+    elsewhere = moved(project, "else/where")
+    assert checked(elsewhere) == ([], ["other.py", "user.py"])
+    edited = moved(project, "edited").write(logged("base", IS_MODULE.replace("torch", "other")))
+    assert checked(edited) == (["base", "user"], ["other.py"])
+
+
+def test_places_in_other_files_move_with_the_checkout(project):
+    helper = "import numpy as np, torch\ndef load():\n    return torch.from_numpy(np.ones(3))\n"
+    user = "import torch, helper\nw = torch.nn.Parameter(helper.load())\n"
+    project.add_plugin().write({"helper.py": helper, **logged("user", user)}).mlint()
+    elsewhere = moved(project, "elsewhere").write({"log": ""})
+    cached = elsewhere.mlint("--format=json")
+    assert "helper.py" in cached.out and elsewhere.read("log") == ""
+    assert cached == elsewhere.mlint("--format=json", "--no-cache")
+
+
+def test_what_looked_beyond_the_project_does_not_move(project):
+    # The root is a package, so its own name decides what the import means.
+    project.write({"__init__.py": "", "base.py": IS_MODULE})
+    assert project.write({"user.py": USES_BASE.replace("base", "project.base")}).mlint().status == 1
+    renamed = moved(project, "renamed")
+    os.unlink("base.py")  # Or the import would still find the old checkout.
+    assert renamed.mlint().status == 0
+
+
+def test_it_stays_bounded(project):
+    def run(number):
+        project.write({f"gone{number}.py": BUG, "edited.py": f"x = {number}", "same.py": ""})
+        cache = Cache(".mlint_cache")
+        checks = Checks(frozenset(), (1, number))
+        targets = [Target(name, checks) for name in (f"gone{number}.py", "edited.py", "same.py")]
+        assert cache.lookup(targets) == {}
+        for target in targets:
+            cache.store(target, Outcome())
+        cache.save()
+        os.unlink(f"gone{number}.py")
+        return cache_file(project).stat().st_size
+
+    sizes = [*map(run, range(30))]
+    assert max(sizes) < 3 * sizes[0]
+
+
+def test_a_file_that_is_edited_while_it_is_checked(project):
+    project.add_plugin().write({"base.py": "", "a.py": USES_BASE})
+    project.write({"a2.py": f"{USES_BASE}fault('append', 'base.py', {IS_MODULE!r})"})
+    assert project.mlint("-j1", "a.py", "a2.py").status == 0
+    assert project.mlint("a.py").status == 1
+
+
 def test_an_edit_that_keeps_size_and_modification_time(project):
     project.write({"a.py": BUG}).mlint()
     before = os.stat("a.py")
@@ -69,9 +141,12 @@ def test_the_code_of_a_plugin_is_part_of_the_key(project):
 def test_the_code_of_mlint_is_part_of_the_key(project):
     copy = project.root.parent / "copy" / "mlint"
     shutil.copytree(ROOT / "mlint", copy)
-    project.env["PYTHONPATH"] = str(copy.parent)
     assert project.write({"a.py": BUG}).mlint().status == 1
-    with open(copy / "suppression.py", "a") as file:
+    written = cache_file(project).stat().st_mtime_ns
+    # The same code, installed anew and elsewhere, finds the cache warm.
+    project.env["PYTHONPATH"] = str(copy.parent)
+    assert project.mlint().status == 1 and cache_file(project).stat().st_mtime_ns == written
+    with open(copy / "checking" / "suppression.py", "a") as file:
         file.write("NoqaComments.hide = lambda self, finding: True\n")
     assert project.mlint().status == 0
 
