@@ -1,49 +1,67 @@
-"""The model-labelled findings, and how a run compares with them."""
+"""The model-labelled findings, in one file for each rule, and how a run compares with them."""
 
-import csv
-from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 
-LABELS = Path(__file__).with_name("labels.tsv")
-OVERALL_BAR, RULE_BAR = 0.95, 0.90
+from tests.realcode.tables import read_rows, write_rows
+
+LABELS = ("bug", "moot", "false")
+UNLABELLED = "?"
 
 
 class Place(NamedTuple):
-    package: str
+    project: str
     path: str
+    cell: int
+    """0 outside a notebook."""
     line: int
     column: int
     code: str
 
     def __str__(self):
-        return f"{self.package} {self.path}:{self.line}:{self.column}: {self.code}"
+        cell = f"cell {self.cell}:" if self.cell else ""
+        return f"{self.project} {self.path}:{cell}{self.line}:{self.column}: {self.code}"
 
 
-def read_labels():
-    """Whether the finding at each place is true."""
-    with LABELS.open(newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return {
-        Place(row["package"], row["path"], int(row["line"]), int(row["column"]), row["code"]): (
-            {"true": True, "false": False}[row["label"]]
-        )
-        for row in rows
-    }
+class Verdict(NamedTuple):
+    level: str
+    label: str
+    reason: str
 
 
-def compare(found, labels):
-    """The lines of a report, and whether all is well. A finding with no label counts as false."""
-    gained = sorted(found - labels.keys())
-    lost = sorted(place for place, is_true in labels.items() if is_true and place not in found)
-    lines = [f"gained, to be labelled: {place}" for place in gained]
-    lines += [f"lost: {place}" for place in lost]
-    lines += [f"false alarm: {place}" for place in sorted(found) if labels.get(place) is False]
-    total = Counter(place.code for place in found)
-    true = Counter(place.code for place in found if labels.get(place))
-    lines += [f"{code}: {true[code]} of {total[code]} true" for code in sorted(total)]
-    lines.append(f"all: {true.total()} of {total.total()} true")
-    is_precise = true.total() >= OVERALL_BAR * total.total() and all(
-        true[code] >= RULE_BAR * total[code] for code in total
-    )
-    return lines, is_precise and not gained and not lost
+def read_labels(folder):
+    labels = {}
+    for path in sorted(folder.glob("*.tsv")):
+        for row in read_rows(path):
+            numbers = (int(row[name] or 0) for name in ("cell", "line", "column"))
+            place = Place(row["project"], row["path"], *numbers, row["code"])
+            if row["label"] not in (*LABELS, UNLABELLED):
+                raise SystemExit(f"{path}: the label of {place} is none of {', '.join(LABELS)}")
+            labels[place] = Verdict(row["level"], row["label"], row.get("reason", ""))
+    return labels
+
+
+def fields(place, verdict):
+    return (*place._replace(cell=place.cell or ""), *verdict)
+
+
+def write_labels(folder, labels, codes):
+    for code in codes:
+        rows = [fields(place, labels[place]) for place in sorted(labels) if place.code == code]
+        if rows:
+            write_rows(folder / f"{code}.tsv", (*Place._fields, *Verdict._fields), rows)
+        else:
+            (folder / f"{code}.tsv").unlink(missing_ok=True)
+
+
+def judged(found, labels):
+    """The verdict on each finding, at its present level. A new one has its message as reason."""
+    verdicts = {}
+    for place, finding in sorted(found.items()):
+        new = Verdict(finding.level, UNLABELLED, " ".join(finding.problem.split()))
+        verdicts[place] = labels.get(place, new)._replace(level=finding.level)
+    return verdicts
+
+
+def lost_bugs(found, labels):
+    """A moot or false finding that has gone is no loss."""
+    return sorted(place for place in labels.keys() - found.keys() if labels[place].label == "bug")
