@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
 # Code, and the files that say which versions of its frameworks a project uses.
 WANTED = re.compile(
