@@ -1,4 +1,4 @@
-"""The one error that mlint raises on purpose."""
+"""The errors that mlint raises on purpose."""
 
 from __future__ import annotations
 
@@ -7,6 +7,10 @@ from collections.abc import Iterable
 
 class UsageError(Exception):
     """A setting, a baseline or a plugin is wrong, so the run cannot start."""
+
+
+class Unanalysable(Exception):
+    """Valid Python that mlint cannot analyse. The message says why."""
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:

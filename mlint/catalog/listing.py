@@ -45,16 +45,8 @@ def _listed(source: str, module: str) -> Rule:
         explanation.strip(),
         opt_in="opt_in" in options and ast.literal_eval(options["opt_in"]),
         fixes=ast.literal_eval(options["fixes"]) if "fixes" in options else "none",
-        words=_words(options.get("words")),
         module=module,
         level="warning"
         if "opt_in" in options
         else ast.literal_eval(options.get("level", "'error'")),
     )
-
-
-def _words(given: ast.expr | None) -> frozenset[str]:
-    """Only a list of literals counts. With it, the rule is not imported until a word turns up."""
-    words = getattr(given, "elts", [])
-    is_literal = all(isinstance(word, ast.Constant) for word in words)
-    return frozenset(map(ast.literal_eval, words) if is_literal else ())

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
     from mlint.base.findings import Fix, Level
     from mlint.semantic.scopes import Scope
-    from mlint.semantic.triggers import Candidate
+    from mlint.syntax.sites import Site
+    from mlint.values.model import Context
 
 Check = Callable[["Scope"], Iterable["Report"]]
-Trigger = Callable[["Candidate"], bool]
 Fixes = Literal["none", "safe", "unsafe", "mixed"]
 
 
@@ -29,6 +29,8 @@ class Report:
     related: tuple[tuple[cst.CSTNode, str], ...] = ()
     fix: Fix | None = None
     level: Level | None = None  # where the evidence differs from the rule's usual level
+    # How `node` was reached. One in another file is reported at the call here that leads to it.
+    context: Context = None
 
 
 def _no_check(scope: Scope) -> Iterable[Report]:
@@ -43,8 +45,7 @@ class Rule:
     explanation: str
     opt_in: bool
     fixes: Fixes
-    words: frozenset[str] = frozenset()
-    trigger: Trigger | None = None
+    site: Site | None = None  # None for everywhere
     check: Check = _no_check
     module: str = ""  # where to import it from, if it is only listed so far
     level: Level = "error"
@@ -55,7 +56,7 @@ def rule(
     name: str,
     *,
     words: Iterable[str] = (),
-    trigger: Trigger | None = None,
+    on: Site | None = None,
     opt_in: bool = False,
     fixes: Fixes = "none",
     level: Level = "error",
@@ -63,8 +64,14 @@ def rule(
     """Make a rule of a function that checks one scope.
 
     The docstring of its module explains it: a summary line, then Markdown. The function sees only
-    the definitions that hold one of `words`, if any are given, and that pass `trigger`.
+    the definitions that match the site `on`, and that hold one of `words` if any are given.
     """
+
+    from mlint.syntax.sites import Spells
+
+    site, spelled = on, frozenset(words)
+    if spelled:
+        site = Spells(spelled) & on if on else Spells(spelled)
 
     def declare(check: Check) -> Rule:
         summary, _, explanation = (sys.modules[check.__module__].__doc__ or name).partition("\n")
@@ -75,8 +82,7 @@ def rule(
             explanation.strip(),
             opt_in,
             fixes,
-            frozenset(words),
-            trigger,
+            site,
             check,
             level="warning" if opt_in else level,
         )

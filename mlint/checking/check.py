@@ -116,7 +116,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
 @cache
 def _rules_for(codes: frozenset[str]) -> list[Rule]:
     rules = (rule for rule in registry() if rule.code in codes and rule not in DIAGNOSTICS)
-    return [rule if rule.words else loaded(rule) for rule in rules]
+    return [loaded(rule) for rule in rules]
 
 
 def _has_gaps(findings: Sequence[Finding]) -> bool:

@@ -1,6 +1,7 @@
 """Base classes from outside the project, which mlint never reads."""
 
 import re
+from functools import cache
 
 # By top-level package: the class names that are a torch.nn.Module.
 _LIGHTNING = r"LightningModule"
@@ -86,6 +87,7 @@ RESTORE_NOTHING: dict[str, frozenset[str]] = {
 KNOWN_PACKAGES = frozenset(_MODULES) | _DATASET_PACKAGES
 
 
+@cache
 def is_module_name(qualified: str) -> bool:
     if _TORCH_MODULES.fullmatch(qualified):
         return True

@@ -1,6 +1,7 @@
 """What torch's functions and methods return, and what their use says about a value."""
 
 import re
+from functools import cache
 
 from mlint.facts.names import table
 
@@ -10,6 +11,8 @@ MODULE = "torch.nn.Module"
 OPTIMIZER = "torch.optim.Optimizer"
 SCHEDULER = "torch.optim.lr_scheduler.LRScheduler"
 SCALER = "torch.amp.GradScaler"
+BUFFER = "torch.nn.Module.register_buffer"  # stands for what that keeps
+OBJECTS = (MODULE, OPTIMIZER, SCHEDULER, SCALER, PARAMETER)
 
 
 # Each returns a tensor and leaves its input alone, both as `x.name()` and as `torch.name(x)`.
@@ -76,6 +79,8 @@ _FACTORIES = table(
 )
 # Each returns a value of the same type as its first argument.
 COPIERS = table("copy.copy copy.deepcopy")
+# Inherited class methods that give an instance.
+LOADERS = table("from_pretrained load_from_checkpoint")
 
 # What a Module's methods iterate over; the `named_` ones give each with its name.
 MEMBERS = {"parameters": PARAMETER, "buffers": TENSOR, "children": MODULE, "modules": MODULE}
@@ -139,6 +144,7 @@ TELLING_METHODS = {
 
 _RESULTS = (
     (rf"torch\.({'|'.join(OPERATIONS | _FACTORIES)})", TENSOR),
+    (re.escape(BUFFER), TENSOR),
     (r"torch\.(cuda\.)?([A-Z][A-Za-z0-9]+)?Tensor|torch\.autograd\.Variable", TENSOR),
     (r"torch\.nn\.functional\.(?!multi_head|\w+_with_indices)[a-z]\w+", TENSOR),
     (r"torch\.nn\.(Uninitialized)?(Parameter|Buffer)", PARAMETER),
@@ -165,11 +171,13 @@ _NO_SINGLE_TENSOR = re.compile(
 )
 
 
+@cache
 def result_type(function: str) -> str:
     """What calling this returns, or "". A constructor of a Module is not listed here."""
     return next((result for pattern, result in _RESULTS if re.fullmatch(pattern, function)), "")
 
 
+@cache
 def is_zoo_model(function: str) -> bool:
     return bool(_ZOO.fullmatch(function))
 

@@ -45,7 +45,7 @@ class Inputs:
         return path.removeprefix(self._inside)
 
     def path_of(self, name: str) -> str:
-        return name if os.path.isabs(name) else self._inside + name
+        return os.path.join(self._root, name)
 
     def hold(self, packed: str) -> bool:
         """Whether all these rows are still true."""

@@ -6,8 +6,7 @@ Fixes edit the original text, because libcst does not render every file back as 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
-from itertools import accumulate
+from textwrap import shorten
 
 from mlint.base.findings import Edit, Span
 from mlint.facts.names import canonical
@@ -15,16 +14,22 @@ from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of, span_of
 from mlint.syntax import cst, parsing
-from mlint.syntax.outline import Import, Outline
+from mlint.syntax.digests import Import
+from mlint.syntax.outline import Outline
 from mlint.syntax.trees import dotted
 
 _MAX_QUOTED = 40
 
 
 def quote(node: cst.CSTNode) -> str:
-    """`node` for a message: in backticks, on one line, and short."""
-    text = " ".join((dotted(node) or source_of(node)).split())
-    return f"`{text if len(text) <= _MAX_QUOTED else text[: _MAX_QUOTED - 3] + '...'}`"
+    """`node` for a message: in backticks, on one line, and short. No name is ever cut."""
+    text = dotted(node) or " ".join(source_of(node).split())
+    if len(text) > _MAX_QUOTED and isinstance(node, cst.Call | cst.Subscript):
+        head, tail = (node.func, "(...)") if isinstance(node, cst.Call) else (node.value, "[...]")
+        text = dotted(head) + tail if dotted(head) else text  # type: ignore[operator]
+    if not dotted(node) and not text.endswith(("(...)", "[...]")):
+        text = shorten(text, _MAX_QUOTED, placeholder=" ...") if " " in text[:_MAX_QUOTED] else text
+    return f"`{text}`"
 
 
 def source_of(node: cst.CSTNode) -> str:
@@ -119,16 +124,6 @@ def _first_code_line(outline: Outline) -> int:
         if not (is_text and node is body[0]) and getattr(node, "module", "") != "__future__":
             return [*getattr(node, "decorator_list", ()), node][0].lineno
     return 1
-
-
-def apply(text: str, edits: Iterable[Edit]) -> str:
-    """`text` after edits that do not overlap."""
-    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
-    pieces, done = [], 0
-    for edit in sorted(edits):
-        pieces += [text[done : starts[edit.span.line - 1] + edit.span.column - 1], edit.text]
-        done = starts[edit.span.end_line - 1] + edit.span.end_column - 1
-    return "".join(pieces) + text[done:]
 
 
 def statement_of(node: cst.CSTNode) -> cst.CSTNode:

@@ -11,9 +11,9 @@ from mlint.syntax import cst
 
 if TYPE_CHECKING:
     from mlint.semantic.scopes import Scope
-    from mlint.syntax.outline import Import
+    from mlint.syntax.digests import Import
 
-Kind = Literal[
+BindingKind = Literal[
     "parameter",
     "assignment",  # name = value
     "element",  # for name in value
@@ -32,7 +32,7 @@ class Binding:
     """One place where a variable gets a value."""
 
     variable: str
-    kind: Kind
+    kind: BindingKind
     target: cst.CSTNode
     value: cst.BaseExpression | None = None
     path: tuple[int | None, ...] = ()  # the indexes of an unpacking; None stands for `*rest`

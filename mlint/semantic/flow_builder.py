@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mlint.semantic.flow import Binding, Kind, Step
+from mlint.semantic.flow import Binding, BindingKind, Step
 from mlint.semantic.memo import memo
 from mlint.syntax import cst
-from mlint.syntax.outline import Import
+from mlint.syntax.digests import Import
 from mlint.syntax.targets import captures, parameters_of, unpacked
 from mlint.syntax.trees import children, dotted
 
@@ -152,7 +152,7 @@ class _Builder:
                 steps.append(step)
 
     def assign(
-        self, target: cst.BaseExpression, parent: cst.CSTNode, kind: Kind, value: Any
+        self, target: cst.BaseExpression, parent: cst.CSTNode, kind: BindingKind, value: Any
     ) -> Walk:
         yield self.visit(target, parent)
         for name, part, path in unpacked(target, value, pair_up=kind == "assignment"):
@@ -190,7 +190,7 @@ class _Builder:
         parameters = parameters_of(node.params)
         self.shadow(parameter.name.value for parameter in parameters)
         for parameter, iterable in zip_longest(parameters, self.mapped_by(node)[: len(parameters)]):
-            kind: Kind = "element" if iterable else "other"
+            kind: BindingKind = "element" if iterable else "other"
             self.bind(Binding(parameter.name.value, kind, parameter, iterable))
         yield self.visit(node.body, node)
         self.shadows.pop()
@@ -390,7 +390,7 @@ class _Builder:
                 matched.failed.clear()
             self.advance(matched.passed)
             for name, path in captures(case.pattern):
-                kind: Kind = "other" if path is None else "assignment"
+                kind: BindingKind = "other" if path is None else "assignment"
                 self.bind(Binding(name.value, kind, name, node.subject, path or ()))
             if case.guard:
                 exits = _Exits(failed=matched.failed)

@@ -13,7 +13,7 @@ from mlint.base.stamps import FOLDER
 from mlint.facts.bases import KNOWN_PACKAGES
 from mlint.facts.names import FRAMEWORKS
 from mlint.semantic.memo import memo, query
-from mlint.syntax.outline import Import, Outline, per_file
+from mlint.syntax.outline import Outline
 
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", ".git")
 _INSTALLED = ("site-packages", "dist-packages")
@@ -28,17 +28,6 @@ def _joined(folder: str, name: str) -> str:
 
 def is_outside(package: str) -> bool:
     return package in FRAMEWORKS or package in sys.stdlib_module_names
-
-
-@per_file
-def project_names(outline: Outline) -> frozenset[str]:
-    """The globals of a file, less those that it imports from outside the project."""
-    return frozenset(
-        name
-        for name, members in outline.members.items()
-        for member in members
-        if not isinstance(member, Import) or member.level or not is_outside(member.parts[0])
-    )
 
 
 @query()

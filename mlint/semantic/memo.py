@@ -6,7 +6,7 @@ Each check starts afresh, so a file's findings never depend on which files were 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -15,40 +15,126 @@ if TYPE_CHECKING:
     from mlint.semantic.flow import Step
     from mlint.semantic.workspace import Workspace
     from mlint.syntax import cst
-    from mlint.syntax.outline import Function, Outline
+    from mlint.syntax.outline import Outline
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Question = tuple[Callable[..., Any], tuple[Any, ...]]  # a function and its arguments
 
-_MAX_DEPTH = 40
+_MAX_DEPTH = 50
+_MAX_ROUNDS = 20  # Only a question whose answer can shrink again needs this.
 _UNASKED = object()
-_current: ContextVar[Memo] = ContextVar("project")
+_current: ContextVar[Memo] = ContextVar("memo")
 
 
 class _TooDeep(BaseException):
-    """Unwinds the stack so that a question can be answered from the bottom of it."""
-
-    def __init__(self, question: _Question, on_cycle: Any) -> None:
-        self.asked = question, on_cycle
-        # They stay open meanwhile, so that a cycle ends where it would on an endless stack.
-        self.interrupted: list[_Question] = []
+    """Unwinds Python's stack. The questions on it are taken up again, the innermost first."""
 
 
-class Memo:
+class _Attempt:
+    """A question whose answer is not final: it is being worked out, or lies on such a cycle."""
+
+    __slots__ = ("answer", "earliest", "is_unsettled", "position", "question", "round", "was_read")
+
+    def __init__(self, question: _Question, position: int, guess: Any) -> None:
+        self.question, self.answer = question, guess
+        self.position = self.earliest = position  # of the first attempt that it relies on
+        self.was_read = self.is_unsettled = False
+        self.round = 1
+
+
+class Solver:
+    """Finds fixed points: each strongly connected set of questions is redone until it holds."""
+
+    def __init__(self) -> None:
+        self.answers: dict[_Question, Any] = {}
+        self._attempts: dict[_Question, _Attempt] = {}  # in the order of their positions
+        self._running: list[_Attempt] = []
+        self._guesses: dict[_Question, Any] = {}  # from the last round
+        self._depth = 0
+
+    def answer(self, question: _Question, start: Any) -> Any:
+        """For a question that has no final answer yet."""
+        if attempt := self._attempts.get(question):
+            attempt.was_read = True
+            asker = self._running[-1]
+            asker.earliest = min(asker.earliest, attempt.position)
+            return attempt.answer
+        guess = self._guesses.pop(question, start) if self._guesses else start
+        self._attempts[question] = attempt = _Attempt(question, len(self._attempts), guess)
+        self._running.append(attempt)
+        if self._depth >= _MAX_DEPTH:
+            raise _TooDeep
+        if self._depth:
+            self._work_out(attempt)
+            return attempt.answer
+        try:
+            while self._running:
+                with suppress(_TooDeep):
+                    self._work_out(self._running[-1])
+        finally:
+            self._attempts, self._running, self._guesses = {}, [], {}
+        return attempt.answer
+
+    def _work_out(self, attempt: _Attempt) -> None:
+        function, arguments = attempt.question
+        self._depth += 1
+        try:
+            while not self._accept(attempt, function(*arguments)):
+                pass
+        except Exception:
+            del self._running[self._running.index(attempt) :]
+            self._withdraw(attempt.position)
+            raise
+        finally:
+            self._depth -= 1
+
+    def _accept(self, attempt: _Attempt, answer: Any) -> bool:
+        """False if the cycle that starts at `attempt` has to go round again."""
+        if attempt.was_read and answer != attempt.answer:
+            attempt.is_unsettled = True
+        attempt.answer = answer
+        if attempt.earliest < attempt.position:
+            self._running.pop()
+            asker = self._running[-1]
+            asker.earliest = min(asker.earliest, attempt.earliest)
+            asker.is_unsettled |= attempt.is_unsettled
+            return True
+        if attempt.is_unsettled and attempt.round < _MAX_ROUNDS:
+            self._guesses.update(self._withdraw(attempt.position + 1))
+            attempt.was_read = attempt.is_unsettled = False
+            attempt.round += 1
+            return False
+        self._running.pop()
+        self.answers.update(self._withdraw(attempt.position))
+        return True
+
+    def _withdraw(self, position: int) -> list[tuple[_Question, Any]]:
+        withdrawn = []
+        while len(self._attempts) > position:
+            question, attempt = self._attempts.popitem()
+            withdrawn.append((question, attempt.answer))
+        return withdrawn
+
+
+class Memo(Solver):
     def __init__(
-        self, outline: Outline, workspace: Workspace, torch_version: tuple[int, ...] | None
+        self,
+        outline: Outline,
+        workspace: Workspace,
+        torch_version: tuple[int, ...] | None = None,
+        selects: bool = True,
     ) -> None:
+        super().__init__()
         self.outline = outline
         self.torch_version = torch_version
+        self.selects = selects  # If not, every site matches everywhere.
         self.dependencies: dict[str, str] = {}
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.steps: dict[cst.CSTNode, Step] = {}
         self.renamed: dict[cst.Name, str] = {}  # variables of comprehensions, lambdas and classes
-        self.words: dict[Function, set[str]] = {}
+        self.interned: dict[tuple[Any, ...], Any] = {}
         self._workspace = workspace
         self._outlines: dict[str, Outline | None] = {outline.path: outline}
-        self.answers: dict[_Question, Any] = {}
-        self._depth = 0
 
     @contextmanager
     def activated(self) -> Iterator[None]:
@@ -58,6 +144,8 @@ class Memo:
         finally:
             _current.reset(token)
             self.answers.clear()
+            for outline in filter(None, self._outlines.values()):
+                outline.forget_indexes()
 
     def stamp(self, path: str) -> str:
         self.dependencies[path] = stamp = self._workspace.stamp(path)
@@ -68,66 +156,26 @@ class Memo:
             self._outlines[path] = self._workspace.outline(path) if self.stamp(path) else None
         return self._outlines[path]
 
-    def answer(self, question: _Question, on_cycle: Any) -> Any:
-        """For a question that has not been asked before."""
-        if self._depth >= _MAX_DEPTH:
-            raise _TooDeep(question, on_cycle)
-        if self._depth:
-            return self._work_out(question, on_cycle)
-        try:
-            return self._work_out(question, on_cycle)
-        except _TooDeep as deeper:
-            pending = [_TooDeep(question, on_cycle), deeper.with_traceback(None)]
-        try:
-            while pending:
-                try:
-                    self._work_out(*pending[-1].asked)
-                    self._forget(pending.pop().interrupted)
-                except _TooDeep as deeper:
-                    pending.append(deeper.with_traceback(None))
-        finally:
-            for unanswered in pending:
-                self._forget(unanswered.interrupted)
-        return self.answers[question]
-
-    def _forget(self, questions: list[_Question]) -> None:
-        for question in questions:
-            del self.answers[question]
-
-    def _work_out(self, question: _Question, on_cycle: Any) -> Any:
-        self.answers[question] = on_cycle
-        self._depth += 1
-        try:
-            self.answers[question] = answer = question[0](*question[1])
-        except _TooDeep as deeper:
-            deeper.interrupted.append(question)
-            raise
-        except BaseException:
-            del self.answers[question]
-            raise
-        finally:
-            self._depth -= 1
-        return answer
-
 
 def memo() -> Memo:
     return _current.get()
 
 
-def query(on_cycle: object = None) -> Callable[[_Function], _Function]:
+def query(start: object = None) -> Callable[[_Function], _Function]:
     """Make a recursive function of hashable, positional arguments safe on any input.
 
-    Each question is answered once. One that needs its own answer gets `on_cycle`. A chain of
-    questions may be any length, for it is worked off in pieces rather than on the stack; a piece
-    can run twice, so the function must have no side effects.
+    Each question is answered once. One that needs its own answer is given `start`, and its cycle
+    is worked out again until no answer changes. So begin from the least answer, such as an empty
+    set, and let more input never give less: then the order of asking makes no difference. A chain
+    of questions may be any length. The function may run twice, so it must have no side effects.
     """
 
     def decorate(function: _Function) -> _Function:
         @wraps(function)
         def ask(*arguments: Any) -> Any:
-            project, question = _current.get(), (function, arguments)
-            answer = project.answers.get(question, _UNASKED)
-            return project.answer(question, on_cycle) if answer is _UNASKED else answer
+            known, question = _current.get(), (function, arguments)
+            answer = known.answers.get(question, _UNASKED)
+            return known.answer(question, start) if answer is _UNASKED else answer
 
         return cast("_Function", ask)
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
+from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
+from mlint.base.lazy import lazy
 from mlint.semantic import flow_builder
-from mlint.semantic.flow import Binding, Flow, step_of
+from mlint.semantic.flow import Binding, Flow, Step, step_of
 from mlint.semantic.memo import query
 from mlint.syntax import cst
-from mlint.syntax.outline import Assignment, Class, Function, Outline
-from mlint.syntax.parsing import Unanalysable, check_nesting
+from mlint.syntax.digests import Digest
+from mlint.syntax.outline import Function, Outline
+from mlint.syntax.parsing import check_nesting
 from mlint.syntax.targets import Path, unpacked
-from mlint.syntax.trees import Tree
+from mlint.syntax.trees import Tree, last_word
 
 _Node = TypeVar("_Node", bound="cst.CSTNode")
 
@@ -37,14 +39,12 @@ class Scope:
         outline: Outline,
         function: Function | None = None,
         parent: Scope | None = None,
-        class_body: Class | None = None,
     ) -> None:
         self.node = node
         self.tree = tree
         self.outline = outline
         self.outlined = function  # None for a function inside another
         self.parent = parent
-        self.class_body = class_body  # for the value of a class attribute
         self.is_function = isinstance(node, cst.FunctionDef)
         self.name = node.name.value if isinstance(node, cst.FunctionDef) else ""
         self.nodes: dict[type, list[Any]] = {}
@@ -62,16 +62,16 @@ class Scope:
     def calls(self) -> list[cst.Call]:
         return self.all(cst.Call)
 
-    @cached_property
+    @lazy
     def parameters(self) -> list[Binding]:
         firsts = (bindings[0] for bindings in self.flow.bindings.values())
         return [binding for binding in firsts if binding.kind == "parameter"]
 
-    @cached_property
+    @lazy
     def returned(self) -> list[cst.BaseExpression]:
         return [statement.value for statement in self.all(cst.Return) if statement.value]
 
-    @cached_property
+    @lazy
     def stores(self) -> list[Store]:
         pairs: list[tuple[cst.BaseExpression, cst.BaseExpression]]
         pairs = [(t.target, node.value) for node in self.all(cst.Assign) for t in node.targets]
@@ -82,6 +82,46 @@ class Scope:
             for target, value, path in unpacked(*pair, pair_up=True)
             if isinstance(target, cst.Attribute | cst.Subscript) and value
         ]
+
+    @lazy
+    def stores_by_attribute(self) -> dict[str, list[Store]]:
+        found: dict[str, list[Store]] = {}
+        for store in self.stores:
+            found.setdefault(last_word(store.target), []).append(store)
+        return found
+
+    @lazy
+    def attributes(self) -> dict[str, list[cst.Attribute]]:
+        """Each `x.name`, read or assigned, by that name."""
+        found: dict[str, list[cst.Attribute]] = {}
+        for node in self.all(cst.Attribute):
+            found.setdefault(node.attr.value, []).append(node)
+        return found
+
+    @lazy
+    def exits(self) -> list[Step]:
+        """Where it returns, or runs off its last line."""
+        steps = [*map(step_of, self.all(cst.Return)), self.flow.end]
+        return [step for step in steps if step and step.is_live]
+
+    @lazy
+    def has_loops(self) -> bool:
+        return bool(self.all(cst.For) or self.all(cst.While))
+
+    @lazy
+    def bound(self) -> dict[cst.CSTNode, Binding]:
+        """Its bindings, by their targets."""
+        return {each.target: each for named in self.flow.bindings.values() for each in named}
+
+    @property
+    def outermost(self) -> Scope:
+        return self.parent.outermost if self.parent else self
+
+    @property
+    def digest(self) -> Digest:
+        """That of the outermost definition, so it may list more than this scope holds."""
+        function = self.outermost.outlined
+        return function.digest if function else self.outline.digest
 
     def with_inner(self) -> Iterator[Scope]:
         """This scope and every function inside it."""
@@ -106,14 +146,18 @@ def body_of(function: Function) -> Scope | None:
     return body if isinstance(body, Scope) else None
 
 
-def scopes_with(outline: Outline, word: str) -> Iterator[Scope]:
-    """The scopes of a file that may mention `word`."""
-    bodies: list[object] = [body_of(each) for each in outline.functions if word in each.text]
-    if word in outline.top_level_code:
-        bodies.append(parse_top_level(outline))
-    for body in bodies:
-        if isinstance(body, Scope):
-            yield from body.with_inner()
+def top_level_of(outline: Outline) -> Scope | None:
+    body = parse_top_level(outline)
+    return body if isinstance(body, Scope) else None
+
+
+def scopes_with(outline: Outline, name: str) -> Iterator[Scope]:
+    """The scopes of a file that may have a variable, an attribute or a keyword of this name."""
+    bodies = [body_of(function) for function in outline.mentioning.get(name, ())]
+    if name in outline.digest.names:
+        bodies.append(top_level_of(outline))
+    for body in filter(None, bodies):
+        yield from body.with_inner()
 
 
 @query()
@@ -122,8 +166,6 @@ def parse_function(function: Function) -> Scope | Unanalysable:
         return scope_of(function.node).inner[function.node]
     text, is_indented = function.outline.source_of(function)
     try:
-        if function.outline.is_broken(function):
-            return Unanalysable("it has a syntax error")
         tree = _parse(text, function.first - is_indented)
     except Unanalysable as error:
         return error
@@ -134,25 +176,10 @@ def parse_function(function: Function) -> Scope | Unanalysable:
 @query()
 def parse_top_level(outline: Outline) -> Scope | Unanalysable:
     try:
-        if outline.is_broken(None):
-            return Unanalysable("it has a syntax error")
         tree = _parse(outline.top_level_text(), 1)
     except Unanalysable as error:
         return error
     return Scope(tree.module, tree, outline)
-
-
-@query()
-def value_of(assignment: Assignment) -> cst.BaseExpression | None:
-    """The value of a global or a class attribute, parsed on its own."""
-    if not assignment.source:
-        return assignment.node
-    try:
-        tree = _parse(f"(\n{' ' * assignment.column}{assignment.source}\n)", assignment.line - 1)
-    except Unanalysable:
-        return None
-    scope = Scope(tree.module, tree, assignment.outline, class_body=assignment.owner)
-    return scope.all(cst.Expr)[0].value
 
 
 def _parse(text: str, first_line: int) -> Tree:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from mlint.base.errors import Unanalysable
 from mlint.base.stamps import stamp
 from mlint.sources.script import Script
 from mlint.sources.source import Refused
 from mlint.syntax.outline import Outline
-from mlint.syntax.outlining import outline_of
-from mlint.syntax.parsing import Unanalysable
+from mlint.syntax.outlining import lenient_outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
 _OUTLINES_KEPT = 400
@@ -37,6 +37,6 @@ def _read(path: str) -> Outline | None:
 @lru_cache(maxsize=_OUTLINES_KEPT)
 def _outline_of(path: str, content: bytes) -> Outline:
     """This outlives a workspace, so that the language server reads only what has changed."""
-    outline = outline_of(path, Script(path, content).text)
-    outline.forget_syntax()
+    outline = lenient_outline_of(path, Script(path, content).text)
+    outline.forget_indexes()
     return outline

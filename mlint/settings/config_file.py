@@ -6,9 +6,9 @@ import codecs
 import os
 import re
 import sys
-from contextlib import suppress
 from typing import Any
 
+from mlint.base.documents import lookup
 from mlint.base.errors import UsageError, reason
 from mlint.base.paths import shortened
 from mlint.settings.options import Options, read_options
@@ -37,24 +37,17 @@ def read_text(path: str) -> str:
 
 
 def read_toml(path: str) -> Table:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
     try:
-        return _parsed(read_text(path))
+        return tomllib.loads(read_text(path))
     except OSError as error:
         raise UsageError(f"{shortened(path)}: cannot be read: {reason(error)}") from None
     except (ValueError, RecursionError) as error:
         raise _InvalidToml(f"{shortened(path)}: not valid TOML: {error}") from None
-
-
-def _parsed(text: str) -> Table:
-    if sys.version_info >= (3, 11):
-        import tomllib
-
-        with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(text)
-    # TOML 1.1, which uv reads, and tomllib only from Python 3.15.
-    import tomli  # type: ignore[import-not-found, unused-ignore]
-
-    return dict(tomli.loads(text))
 
 
 def read_pyproject(path: str, notes: list[str]) -> Table:
@@ -66,13 +59,6 @@ def read_pyproject(path: str, notes: list[str]) -> Table:
             raise
         notes.append(f"{error}; it has no [tool.mlint] table, so mlint goes on without it")
         return {}
-
-
-def lookup(document: object, *keys: str) -> object:
-    """The value under a dotted key, or None."""
-    for key in keys:
-        document = document.get(key) if isinstance(document, dict) else None
-    return document
 
 
 def options_in(document: Table, path: str) -> Options | None:

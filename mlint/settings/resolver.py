@@ -6,8 +6,9 @@ import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from mlint.base.documents import lookup
 from mlint.base.paths import absolute, lineage
-from mlint.settings.config_file import Table, lookup, options_in, read_named_config, read_pyproject
+from mlint.settings.config_file import Table, options_in, read_named_config, read_pyproject
 from mlint.settings.options import Options, TorchVersion
 from mlint.settings.patterns import Patterns
 from mlint.settings.selection import selected_codes
@@ -83,7 +84,7 @@ class _Folder:
 
     @cached_property
     def torch(self) -> TorchBound | None:
-        return required_torch(self._path, self._pyproject, self._notes)
+        return required_torch(self._path, self._pyproject)
 
     @cached_property
     def workspace_torch(self) -> TorchBound | None:

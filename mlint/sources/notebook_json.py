@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from mlint.settings.config_file import lookup
+from mlint.base.documents import lookup
 from mlint.sources.causes import left_by_git
 from mlint.sources.lines import line_starts, with_plain_line_ends
 from mlint.sources.source import Refused

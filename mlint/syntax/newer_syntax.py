@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from mlint.base.errors import Unanalysable
 from mlint.base.findings import Edit, Span
 from mlint.base.limits import MAX_NESTING
-from mlint.semantic.edits import apply
 from mlint.syntax import cst
-from mlint.syntax.parsing import Unanalysable
+from mlint.syntax.splicing import apply
 from mlint.syntax.trees import Tree, children
 
 _MAX_BRACKETS = 200

@@ -3,23 +3,13 @@
 from __future__ import annotations
 
 import ast
-import re
-import sys
 import warnings
 
-import ast_serialize
-
+from mlint.base.errors import Unanalysable
 from mlint.base.limits import MAX_NESTING
 
 # One of these comes with each level, or with each pair of levels.
 _NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
-# Ruff's parser overflows even the deep stack on a sum of a few times as many terms.
-_MAX_QUICK_NESTING = 250_000
-_TAB_IN_MARGIN = re.compile(r"^ *\t", re.MULTILINE)
-
-
-class Unanalysable(Exception):
-    """Valid Python that mlint cannot analyse. The message says why."""
 
 
 def too_deep() -> Unanalysable:
@@ -40,26 +30,6 @@ def parse(text: str) -> ast.Module:
         if older is None:
             raise
     return parse_strictly(older)
-
-
-def is_plainly_valid(text: str) -> bool:
-    """By Ruff's parser, at four times the speed of CPython's. When it says no, ask CPython."""
-    is_odd = has_odd_indentation(text) or "\0" in text or "\ufeff" in text
-    if is_odd or _may_nest(text, _MAX_QUICK_NESTING):
-        return False
-    try:
-        # Only the errors are wanted, and it hands back no tree of code that is never reached.
-        _, errors, *_ = ast_serialize.parse(
-            "a.py", f"assert NO\n{text}", python_version=sys.version_info[:2], always_false=["NO"]
-        )
-    except Exception:
-        return False
-    return not errors
-
-
-def has_odd_indentation(text: str) -> bool:
-    """Only CPython knows how tabs and form feeds may be mixed with spaces."""
-    return "\f" in text or ("\t" in text and bool(_TAB_IN_MARGIN.search(text)))
 
 
 def syntax_error(text: str) -> SyntaxError | None:

@@ -14,9 +14,9 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
 from mlint.syntax import cst
-from mlint.syntax.parsing import Unanalysable
 
 if TYPE_CHECKING:
     from libcst.metadata import CodePosition, CodeRange
@@ -135,3 +135,26 @@ def dotted(node: cst.CSTNode | None) -> str | None:
         parts.append(node.attr.value)
         node = node.value
     return ".".join([node.value, *reversed(parts)]) if isinstance(node, cst.Name) else None
+
+
+def last_word(node: cst.CSTNode | None) -> str:
+    """The `c` of `a.b.c` or of `c`, as it is spelled."""
+    if isinstance(node, cst.Attribute):
+        return node.attr.value
+    return node.value if isinstance(node, cst.Name) else ""
+
+
+def structure(node: cst.CSTNode) -> tuple[object, ...]:
+    """Equal for two pieces of code that differ only in layout, comments and parentheses."""
+    return tuple(
+        (
+            type(part),
+            type(getattr(part, "operator", None)),
+            getattr(part, "star", None),
+            last_word(getattr(part, "keyword", part)),
+            value
+            if isinstance(value := getattr(part, "value", None), str)
+            else len(children(part)),
+        )
+        for part in walk(node)
+    )

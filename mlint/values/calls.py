@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from mlint.semantic.definitions import function_of, receiver_class
 from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
 from mlint.semantic.symbols import class_attribute
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
-from mlint.values.names import Origin, function_of, is_self, origins, receiver_class
+from mlint.values.names import Origin, is_self, origins
 
 Arguments = dict[Binding, "cst.BaseExpression"]
 

@@ -1,17 +1,22 @@
-"""What a class derives from, and what its methods store on its instances."""
+"""What a class derives from, and the table of what its methods do with each attribute."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from mlint.facts.bases import is_dataset_name, is_module_name
+from mlint.semantic.bindings import is_target
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, Store, body_of
 from mlint.semantic.symbols import ancestry, class_attribute
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
-from mlint.values.names import self_attribute
+from mlint.syntax.sites import Calls, Mark
+from mlint.syntax.trees import last_word
+from mlint.values.names import called, is_self
+
+_REGISTERS = Calls("register_buffer", "register_parameter", "add_module", "register_module")
+_SETS_BY_NAME = Calls(_REGISTERS.words, "setattr")
 
 
 def outside_bases(cls: Class) -> list[str]:
@@ -42,30 +47,65 @@ def method(cls: Class, name: str) -> Function | None:
     return next((f for f in class_attribute(cls, name) if isinstance(f, Function)), None)
 
 
-def methods_matching(cls: Class, pattern: str) -> Iterator[Scope]:
-    """The methods, inherited ones too, whose text matches; and the functions inside them."""
-    search = re.compile(pattern).search
-    for ancestor in project_classes(cls):
-        for function in ancestor.methods if search(ancestor.text) else ():
-            if search(function.text) and (body := body_of(function)):
-                yield from body.with_inner()
+@query(start=())
+def all_methods(cls: Class) -> tuple[Function, ...]:
+    """Inherited and overridden ones too."""
+    return tuple(function for ancestor in project_classes(cls) for function in ancestor.methods)
 
 
-def assignment_pattern(name: str) -> str:
-    """Matches where the attribute may be assigned to, alone or among other targets."""
-    others = r".*\s=\s|[\w.,*)\]]*=(?!=)|[\s\w.,*#]{0,500}[)\]]\s*=(?!=)"
-    return rf"\.{re.escape(name)}\b\s*(=(?!=)|:[^=\n]+=|[,)\]]({others}))"
+def methods_with(cls: Class, mark: Mark) -> Iterator[Scope]:
+    """The methods that have the mark, inherited ones too; and the functions inside them."""
+    return _bodies([function for function in all_methods(cls) if mark.is_in(function.digest)])
 
 
-@query(on_cycle=())
+@query(start=())
 def attribute_stores(cls: Class, name: str) -> tuple[Store, ...]:
     """Every `self.name = ...` in `cls` and its ancestors."""
-    scopes = methods_matching(cls, assignment_pattern(name))
     return tuple(
         store
-        for scope in scopes
-        for store in scope.stores
-        if isinstance(store.target, cst.Attribute)
-        and store.target.attr.value == name
-        and self_attribute(store.target)
+        for scope in _bodies(setters(cls).get(name, []))
+        for store in scope.stores_by_attribute.get(name, ())
+        if is_self(store.target.value)
     )
+
+
+@query(start=())
+def attribute_reads(cls: Class, name: str) -> tuple[cst.Attribute, ...]:
+    """Every read of `self.name` in `cls` and its ancestors."""
+    return tuple(
+        node
+        for scope in _bodies([each for each in all_methods(cls) if name in each.digest.names])
+        for node in scope.attributes.get(name, ())
+        if is_self(node.value) and not is_target(node)
+    )
+
+
+@query(start={})
+def setters(cls: Class) -> dict[str, list[Function]]:
+    """The methods that assign to an attribute of each name, of `self` or not. It parses nothing."""
+    found: dict[str, list[Function]] = {}
+    for function in all_methods(cls):
+        for name in function.digest.stored:
+            found.setdefault(name, []).append(function)
+    return found
+
+
+@query(start={})
+def registrations(cls: Class) -> dict[str, list[cst.Call]]:
+    """The calls that set an attribute of `self` by a literal name, as `register_buffer` does."""
+    found: dict[str, list[cst.Call]] = {}
+    for scope in methods_with(cls, _SETS_BY_NAME):
+        for call in scope.calls:
+            given = [each.value for each in call.args]
+            if isinstance(call.func, cst.Attribute) and last_word(call.func) in _REGISTERS.words:
+                given.insert(0, call.func.value)
+            elif last_word(call.func) != "setattr" or called(call) != "setattr":
+                continue
+            if len(given) > 2 and is_self(given[0]) and isinstance(given[1], cst.SimpleString):
+                found.setdefault(given[1].raw_value, []).append(call)
+    return found
+
+
+def _bodies(functions: list[Function]) -> Iterator[Scope]:
+    for body in filter(None, map(body_of, functions)):
+        yield from body.with_inner()

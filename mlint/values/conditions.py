@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Binding, Step, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
-from mlint.syntax.trees import walk
+from mlint.syntax.trees import structure, walk
 from mlint.values.evidence import tests_passed
-from mlint.values.names import bindings_of
 
 _MAX_STEPS = 2000  # Keeps a very long function linear.
 
@@ -55,4 +55,4 @@ def _question(step: Step) -> object:
     if any(isinstance(node, cst.Call) for node in nodes):
         return None
     read = tuple(bindings_of(node) for node in nodes if isinstance(node, cst.Name))
-    return step.scope.tree.module.code_for_node(step.test), read
+    return structure(step.test), read

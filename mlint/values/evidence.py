@@ -1,59 +1,22 @@
-"""What annotations, type tests and telling uses say about the class of a value."""
+"""What type tests and telling uses say about the class of a value."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from mlint.facts.names import canonical
 from mlint.facts.torch_api import OPERATIONS, TELLING_METHODS, TENSOR
-from mlint.semantic import symbols
+from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Step, enclosing_tries, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
-from mlint.syntax.outline import Class
 from mlint.syntax.trees import dotted
+from mlint.values.annotations import Types, named_types
 from mlint.values.calls import argument, method_name, receiver
-from mlint.values.names import bindings_of, called, origins, qualified_name
+from mlint.values.names import called
 
-# A class of the project, or the qualified name of one outside it.
-Type: TypeAlias = "Class | str"
-Types: TypeAlias = "frozenset[Type]"
-
-ANY = "?"
-UNKNOWN: Types = frozenset({ANY})
-
-_COLLECTION = re.compile(r"list|tuple|set|collections\.abc\.(Sequence|Iter\w+|Collection)")
 _MAX_CLUES = 16  # per spelling; keeps a long function linear
-
-
-@query(on_cycle=UNKNOWN)
-def named_types(node: cst.BaseExpression) -> Types:
-    """The classes in an annotation, or in the second argument of `isinstance`. None is left out."""
-    found: set[Type] = set()
-    for origin in origins(node):
-        if isinstance(origin, Class):
-            found.add(origin)
-        elif isinstance(origin, str):
-            found |= {canonical(origin)} - {"None"}
-        elif isinstance(origin, cst.SimpleString):
-            found |= _quoted_types(origin)
-        elif isinstance(origin, cst.BaseExpression) and (parts := _union_parts(origin)):
-            found.update(*map(named_types, parts))
-        else:
-            found.add(ANY)
-    return frozenset(found)
-
-
-def named_element_types(annotation: cst.BaseExpression) -> Types:
-    """The `T` of `list[T]` and its kin."""
-    is_generic = isinstance(annotation, cst.Subscript)
-    if not is_generic or not _COLLECTION.fullmatch(qualified_name(annotation.value)):  # type: ignore[attr-defined]
-        return UNKNOWN
-    parts = [part for part in _subscripts(annotation) if not isinstance(part, cst.Ellipsis)]
-    return frozenset().union(*map(named_types, parts)) or UNKNOWN
 
 
 def tested_types(node: cst.BaseExpression, through_rebinding: bool = False) -> Types | None:
@@ -140,30 +103,3 @@ def _telling_uses(scope: Scope) -> dict[str | None, list[tuple[cst.BaseExpressio
         if told and subject and dotted(subject) and not enclosing_tries(call):
             uses.setdefault(dotted(subject), []).append((subject, told))
     return {spelling: found[:_MAX_CLUES] for spelling, found in uses.items()}
-
-
-def _union_parts(node: cst.BaseExpression) -> list[cst.BaseExpression]:
-    if isinstance(node, cst.BinaryOperation):
-        return [node.left, node.right]
-    if isinstance(node, cst.Tuple):
-        return [element.value for element in node.elements]
-    unions = ("typing.Optional", "typing.Union")
-    is_union = isinstance(node, cst.Subscript) and qualified_name(node.value) in unions
-    return _subscripts(node) if is_union else []
-
-
-def _subscripts(node: cst.BaseExpression) -> list[cst.BaseExpression]:
-    parts = (element.slice for element in node.slice) if isinstance(node, cst.Subscript) else ()
-    return [part.value for part in parts if isinstance(part, cst.Index)]
-
-
-def _quoted_types(annotation: cst.SimpleString) -> set[Type]:
-    names = [name.strip() for name in annotation.raw_value.split("|") if name.strip() != "None"]
-    if not all(re.fullmatch(r"[\w.]+", name) for name in names):
-        return {ANY}
-    outline = scope_of(annotation).outline
-    return {
-        found if isinstance(found, Class) else canonical(found) if isinstance(found, str) else ANY
-        for name in names
-        for found in symbols.dotted_symbols(outline, None, tuple(name.split(".")))
-    }

@@ -8,8 +8,10 @@ from mlint.facts import torch_api
 from mlint.facts.bases import is_module_name
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
+from mlint.values.annotations import Type
 from mlint.values.classes import outside_bases
-from mlint.values.instances import Type, types_of
+from mlint.values.model import Context, Operand
+from mlint.values.types import types_of
 
 
 class Kind(Enum):
@@ -21,16 +23,16 @@ class Kind(Enum):
     SCALER = torch_api.SCALER
 
 
-def kind_of(expression: cst.BaseExpression | None) -> Kind | None:
+def kind_of(what: cst.BaseExpression | Operand | None, context: Context = None) -> Kind | None:
     """None when it cannot be told, or the possibilities disagree. Being None is not one of them."""
-    kinds = {kind_of_type(each) for each in types_of(expression)} if expression else set()
+    kinds = {kind_of_type(each) for each in types_of(what, context)}
     if kinds == {Kind.TENSOR, Kind.PARAMETER}:
         return Kind.TENSOR
     return kinds.pop() if len(kinds) == 1 else None
 
 
-def is_tensor(expression: cst.BaseExpression | None) -> bool:
-    return kind_of(expression) in (Kind.TENSOR, Kind.PARAMETER)
+def is_tensor(what: cst.BaseExpression | Operand | None, context: Context = None) -> bool:
+    return kind_of(what, context) in (Kind.TENSOR, Kind.PARAMETER)
 
 
 def kind_of_type(cls: Type) -> Kind | None:

@@ -16,12 +16,11 @@ Reported in Lightning-AI/pytorch-lightning#19307 and DeepGraphLearning/torchdrug
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.hooks.patches import may_patch, patches
-from mlint.semantic.scopes import Scope
+from mlint.domains.hooks.patches import PATCHES, patches
+from mlint.toolkit import Report, Scope, rule
 
 
-@rule("ML201", "global-module-patch", words=["Module"], trigger=may_patch)
+@rule("ML201", "global-module-patch", on=PATCHES)
 def check(scope: Scope) -> Iterator[Report]:
     for patch in patches(scope):
         if not patch.is_lasting_hook:

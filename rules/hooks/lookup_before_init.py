@@ -10,13 +10,11 @@ Raise AttributeError for the child's own name.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.hooks.lookups import class_of_getter, defines_getter, empty_reentry
-from mlint.semantic.scopes import Scope
-from mlint.values.classes import is_module
+from mlint.domains.hooks.lookups import class_of_getter, empty_reentry
+from mlint.toolkit import Defines, Report, Scope, is_module, rule
 
 
-@rule("ML205", "lookup-before-init", words=["__getattr__"], trigger=defines_getter, opt_in=True)
+@rule("ML205", "lookup-before-init", on=Defines("__getattr__"), opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     if is_module(class_of_getter(scope)) and (reentry := empty_reentry(scope)):
         yield Report(

@@ -9,12 +9,11 @@ Override on a subclass, or use `register_module_forward_hook`.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.hooks.patches import may_patch, patches
-from mlint.semantic.scopes import Scope
+from mlint.domains.hooks.patches import PATCHES, patches
+from mlint.toolkit import Report, Scope, rule
 
 
-@rule("ML204", "other-module-patch", words=["Module"], trigger=may_patch, opt_in=True)
+@rule("ML204", "other-module-patch", on=PATCHES, opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     for patch in patches(scope):
         if not patch.is_lasting_hook:

@@ -12,14 +12,12 @@ the Module's other children may still be forwarded.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.hooks.attributes import Home
-from mlint.domains.hooks.lookups import defines_getter, live_reentry, name_guard
-from mlint.semantic.edits import quote
-from mlint.semantic.scopes import Scope
+from mlint.domains.hooks.lookups import live_reentry, name_guard
+from mlint.toolkit import Defines, Report, Scope, quote, rule
 
 
-@rule("ML202", "reentrant-getattr", words=["__getattr__"], trigger=defines_getter, fixes="unsafe")
+@rule("ML202", "reentrant-getattr", on=Defines("__getattr__"), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     if not (reentry := live_reentry(scope)):
         return

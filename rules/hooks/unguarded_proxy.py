@@ -15,13 +15,11 @@ Reported in skorch-dev/skorch#773 and HesitantlyHuman/autoclip#8.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.hooks.lookups import class_of_getter, defines_getter, empty_reentry, name_guard
-from mlint.semantic.scopes import Scope
-from mlint.values.classes import is_module
+from mlint.domains.hooks.lookups import class_of_getter, empty_reentry, name_guard
+from mlint.toolkit import Defines, Report, Scope, is_module, rule
 
 
-@rule("ML203", "unguarded-proxy", words=["__getattr__"], trigger=defines_getter, fixes="safe")
+@rule("ML203", "unguarded-proxy", on=Defines("__getattr__"), fixes="safe")
 def check(scope: Scope) -> Iterator[Report]:
     if is_module(class_of_getter(scope)) or not (reentry := empty_reentry(scope)):
         return

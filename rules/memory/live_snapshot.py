@@ -17,23 +17,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
-from mlint.domains.memory.snapshots import Snapshot, live_snapshots, may_keep_weights
-from mlint.semantic.edits import quote, spelled, wrap
-from mlint.semantic.scopes import Scope
-from mlint.syntax import cst
-from mlint.syntax.trees import walk
-from mlint.values.calls import method_name
-
-
-@rule(
-    "ML304",
-    "live-snapshot",
-    words=["state_dict", "numpy"],
-    trigger=may_keep_weights,
-    fixes="unsafe",
+from mlint.domains.memory.snapshots import Snapshot, live_snapshots
+from mlint.toolkit import (
+    Calls,
+    Fix,
+    Report,
+    Scope,
+    cst,
+    method_name,
+    quote,
+    rule,
+    spelled,
+    walk,
+    wrap,
 )
+
+
+@rule("ML304", "live-snapshot", on=Calls("state_dict", "numpy"), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for snapshot in live_snapshots(scope):
         place = snapshot.place

@@ -14,19 +14,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.memory.aliases import Owner, aliases
-from mlint.domains.memory.operations import TENSOR, Form
-from mlint.domains.memory.selection import may_store
+from mlint.domains.memory.operations import CROSSES, TENSOR, Form
+from mlint.domains.memory.sinks import KEEPS
 from mlint.domains.memory.stores import Risk, Stored, clone_fix, made_at, stored_aliases
-from mlint.semantic.edits import quote
-from mlint.semantic.flow import can_follow, is_inside, parent
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
-from mlint.values.names import called, is_target
+from mlint.toolkit import (
+    Report,
+    Scope,
+    called,
+    can_follow,
+    cst,
+    is_inside,
+    is_target,
+    parent,
+    quote,
+    rule,
+    scope_of,
+)
 
 
-@rule("ML302", "numpy-backed-parameter", trigger=may_store, fixes="mixed")
+@rule("ML302", "numpy-backed-parameter", on=KEEPS & CROSSES, fixes="mixed")
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.EXIT_HANG:

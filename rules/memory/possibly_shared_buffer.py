@@ -10,14 +10,13 @@ Store `.clone()` unless the sharing is intended.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.memory.selection import may_store_unknown
+from mlint.domains.memory.operations import CROSSES
+from mlint.domains.memory.sinks import KEEPS
 from mlint.domains.memory.stores import Risk, made_at, stored_aliases
-from mlint.semantic.edits import quote
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Report, Scope, quote, rule
 
 
-@rule("ML305", "possibly-shared-buffer", trigger=may_store_unknown, opt_in=True)
+@rule("ML305", "possibly-shared-buffer", on=KEEPS & CROSSES, opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.POSSIBLE:

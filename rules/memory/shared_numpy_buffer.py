@@ -17,12 +17,10 @@ Store `.clone()`, or use `torch.tensor(array)`. The fix is unsafe, as the sharin
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.memory.selection import may_store
-from mlint.domains.memory.sinks import Place
+from mlint.domains.memory.operations import CROSSES
+from mlint.domains.memory.sinks import KEEPS, Place
 from mlint.domains.memory.stores import Risk, clone_fix, made_at, stored_aliases
-from mlint.semantic.edits import quote
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Report, Scope, quote, rule
 
 _HARM = {
     Place.PARAMETER: "training or loading weights overwrites the array",
@@ -31,7 +29,7 @@ _HARM = {
 }
 
 
-@rule("ML301", "shared-numpy-buffer", trigger=may_store, fixes="unsafe")
+@rule("ML301", "shared-numpy-buffer", on=KEEPS & CROSSES, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.SHARED:

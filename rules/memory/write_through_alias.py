@@ -17,19 +17,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
 from mlint.domains.memory.aliases import Alias, Owner, bridged, is_single
-from mlint.domains.memory.operations import TENSOR
+from mlint.domains.memory.operations import CROSSES, TENSOR
 from mlint.domains.memory.purpose import is_side_effect
-from mlint.domains.memory.selection import may_write
 from mlint.domains.memory.writes import Write, helper_writes, writes
-from mlint.semantic.edits import call_method, quote
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
+from mlint.toolkit import Fix, Report, Scope, call_method, cst, quote, rule, scope_of
 
 
-@rule("ML303", "write-through-alias", trigger=may_write, fixes="unsafe")
+@rule("ML303", "write-through-alias", on=CROSSES, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     reported: set[cst.CSTNode | None] = set()  # One copy cures every write through a conversion.
     for write in (*writes(scope), *helper_writes(scope)):

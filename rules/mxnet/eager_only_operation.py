@@ -16,12 +16,10 @@ Each message names the operator of `F` that does the same in both modes. Seen on
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.mxnet.operations import EAGER_OPERATORS
 from mlint.domains.mxnet.run import EagerUse
 from mlint.domains.mxnet.traces import traces
-from mlint.semantic.edits import quote, statement_of
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Defines, Report, Scope, quote, rule, statement_of
 
 _OUTSIDE = "do this outside the block"
 _SHAPES = "use the special codes of `reshape`, an `F.*_like` operator or `F.shape_array`"
@@ -48,7 +46,7 @@ _OPERATIONS = {
 }
 
 
-@rule("ML403", "eager-only-operation", words=["hybrid_forward"])
+@rule("ML403", "eager-only-operation", on=Defines("hybrid_forward"))
 def check(scope: Scope) -> Iterator[Report]:
     once: dict[object, EagerUse] = {}
     for run in traces(scope):

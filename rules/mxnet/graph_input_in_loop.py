@@ -13,14 +13,12 @@ See apache/mxnet#16736.
 from collections import Counter
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.mxnet.reuse import reuses
 from mlint.domains.mxnet.traces import traces
-from mlint.semantic.edits import quote
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Defines, Report, Scope, quote, rule
 
 
-@rule("ML402", "graph-input-in-loop", words=["hybrid_forward"], opt_in=True)
+@rule("ML402", "graph-input-in-loop", on=Defines("hybrid_forward"), opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     failing = {mention for reuse in reuses(scope) for mention in reuse.mentions}
     for run in traces(scope):

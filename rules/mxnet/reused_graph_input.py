@@ -22,14 +22,11 @@ Reported in apache/mxnet#16736. Seen on MXNet 1.3.1 to 1.9.1.
 
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
 from mlint.domains.mxnet.reuse import Reuse, reuses
-from mlint.semantic.edits import quote, wrap
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Defines, Fix, Report, Scope, quote, rule, wrap
 
 
-@rule("ML401", "reused-graph-input", words=["hybrid_forward"], fixes="safe")
+@rule("ML401", "reused-graph-input", on=Defines("hybrid_forward"), fixes="safe")
 def check(scope: Scope) -> Iterator[Report]:
     for reuse in reuses(scope):
         if reuse.iterations is None:

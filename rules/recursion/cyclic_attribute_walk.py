@@ -15,16 +15,13 @@ Reported in sbi-dev/sbi#1938.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.recursion.depth_caps import depth_cap
 from mlint.domains.recursion.graph import recursive_calls
 from mlint.domains.recursion.samples import attribute_loop, forgotten_record
-from mlint.domains.recursion.selection import may_walk_attributes
-from mlint.semantic.edits import quote
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Recurses, Report, Scope, quote, rule
 
 
-@rule("ML102", "cyclic-attribute-walk", trigger=may_walk_attributes)
+@rule("ML102", "cyclic-attribute-walk", on=Recurses())
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         cap = depth_cap(call)

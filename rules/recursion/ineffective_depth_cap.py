@@ -15,17 +15,15 @@ Reported in apache/mxnet#12619.
 import math
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.recursion.depth_caps import depth_cap
 from mlint.domains.recursion.descent import descends
 from mlint.domains.recursion.graph import recursive_calls, way_round
 from mlint.domains.recursion.samples import text_loop
-from mlint.domains.recursion.selection import may_count_depth
 from mlint.domains.recursion.visited import is_guarded
-from mlint.semantic.scopes import Scope, scope_of
+from mlint.toolkit import Recurses, Report, Scope, rule, scope_of
 
 
-@rule("ML103", "ineffective-depth-cap", trigger=may_count_depth)
+@rule("ML103", "ineffective-depth-cap", on=Recurses())
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         cap = depth_cap(call)

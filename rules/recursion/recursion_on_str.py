@@ -19,20 +19,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
 from mlint.domains.recursion.graph import recursive_calls
 from mlint.domains.recursion.samples import text_loop
-from mlint.domains.recursion.selection import may_open_text
-from mlint.semantic.edits import append, quote, source_of, wrap
-from mlint.semantic.flow import ancestors, parent
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
-from mlint.syntax.trees import dotted
-from mlint.values.names import called, origins
+from mlint.toolkit import (
+    Fix,
+    Recurses,
+    Report,
+    Scope,
+    ancestors,
+    append,
+    called,
+    cst,
+    dotted,
+    origins,
+    parent,
+    quote,
+    rule,
+    scope_of,
+    source_of,
+    wrap,
+)
 
 
-@rule("ML101", "recursion-on-str", trigger=may_open_text, fixes="unsafe")
+@rule("ML101", "recursion-on-str", on=Recurses(), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         if not (loop := text_loop(call)):

@@ -13,14 +13,12 @@ Reported in Lightning-Universe/lightning-bolts#1020.
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.recursion.graph import recursive_calls
 from mlint.domains.recursion.progress import makes_no_progress
-from mlint.domains.recursion.selection import may_stand_still
-from mlint.semantic.scopes import Scope
+from mlint.toolkit import Recurses, Report, Scope, rule
 
 
-@rule("ML104", "recursion-without-progress", trigger=may_stand_still)
+@rule("ML104", "recursion-without-progress", on=Recurses())
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         if makes_no_progress(call):

@@ -11,22 +11,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.recursion.depth_caps import depth_cap
 from mlint.domains.recursion.descent import Descent, descents
 from mlint.domains.recursion.graph import recursive_calls, way_round
 from mlint.domains.recursion.samples import forgotten_record, text_loop
 from mlint.domains.recursion.visited import is_guarded
 from mlint.domains.simulation.type_tests import OTHER, UNRESOLVED, types_in
-from mlint.semantic.scopes import Scope
-from mlint.syntax import cst
-from mlint.values.calls import method_name
-from mlint.values.names import called
+from mlint.toolkit import Recurses, Report, Scope, called, cst, method_name, rule
 
 _SCALARS = {OTHER, UNRESOLVED, "None", "str", "bytes", "int", "float", "bool", "complex", "type"}
 
 
-@rule("ML105", "unbounded-container-walk", trigger=lambda code: code.is_recursive, opt_in=True)
+@rule("ML105", "unbounded-container-walk", on=Recurses(), opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         walked = descents(call, Descent.ELEMENT)

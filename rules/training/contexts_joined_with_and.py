@@ -17,30 +17,34 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mlint.base.findings import Edit, Fix, Span
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.call_triggers import may_join_contexts
 from mlint.domains.training.containers import returned_by
 from mlint.domains.training.updates import spelled_name
-from mlint.semantic.edits import outer_span, quote
-from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
-from mlint.values.classes import attribute_stores
-from mlint.values.constants import constant
-from mlint.values.names import origins, owner_of, self_attribute
+from mlint.toolkit import (
+    Construct,
+    Edit,
+    Fix,
+    Has,
+    Report,
+    Scope,
+    Span,
+    attribute_stores,
+    constant,
+    cst,
+    origins,
+    outer_span,
+    owner_of,
+    query,
+    quote,
+    rule,
+    scope_of,
+    self_attribute,
+)
 
 _PREDICATE = re.compile(r"(is|has|can|should)_\w+|isinstance|hasattr|getattr|bool|len|all|any|get")
 _AND = re.compile(r"\A[ \t]*and\b|\band\b[ \t]*|(#.*)")
 
 
-@rule(
-    "ML510",
-    "contexts-joined-with-and",
-    words=["with"],
-    trigger=may_join_contexts,
-    fixes="unsafe",
-)
+@rule("ML510", "contexts-joined-with-and", on=Has(Construct.JOINED_CONTEXTS), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for statement in scope.all(cst.With):
         for item in statement.items:
@@ -69,7 +73,7 @@ def _operands(node: cst.BaseExpression) -> list[cst.BaseExpression]:
     return [node, *reversed(operands)]
 
 
-@query(on_cycle=False)
+@query(start=False)
 def _is_context(node: cst.BaseExpression) -> bool:
     """The result of a call that is no test. Were it false, `with` would raise."""
     cls, name = owner_of(scope_of(node)), self_attribute(node)

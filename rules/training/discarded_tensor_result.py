@@ -19,22 +19,36 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.tensor_triggers import may_discard_result
 from mlint.domains.training.updates import spelled_name
 from mlint.facts import torch_api
-from mlint.semantic.edits import prepend, quote
-from mlint.semantic.flow import ancestors, enclosing_tries, parent
-from mlint.semantic.scopes import Scope, scope_of, span_of
-from mlint.syntax import cst
-from mlint.syntax.trees import dotted
-from mlint.values.calls import argument, has_unpacking, method_name, receiver
-from mlint.values.constants import constant, number
-from mlint.values.evidence import UNKNOWN
-from mlint.values.instances import types_of
-from mlint.values.kinds import is_tensor
-from mlint.values.names import bindings_of, called, uses_of
+from mlint.toolkit import (
+    UNTYPED,
+    Discards,
+    Fix,
+    Report,
+    Scope,
+    ancestors,
+    argument,
+    bindings_of,
+    called,
+    constant,
+    cst,
+    dotted,
+    enclosing_tries,
+    has_unpacking,
+    is_tensor,
+    method_name,
+    number,
+    parent,
+    prepend,
+    quote,
+    receiver,
+    rule,
+    scope_of,
+    span_of,
+    types_of,
+    uses_of,
+)
 
 _EXPECTS_FAILURE = re.compile(r"(?i)raises|warns|^assert|^suppress$")
 _CELL_MARK = re.compile(r"# ?(%%|In\[)")
@@ -43,8 +57,7 @@ _CELL_MARK = re.compile(r"# ?(%%|In\[)")
 @rule(
     "ML501",
     "discarded-tensor-result",
-    words=torch_api.TRANSFORMS | torch_api.ACTIVATIONS,
-    trigger=may_discard_result,
+    on=Discards(torch_api.TRANSFORMS, torch_api.ACTIVATIONS),
     fixes="unsafe",
 )
 def check(scope: Scope) -> Iterator[Report]:
@@ -90,7 +103,7 @@ def _is_tensor_method(call: cst.Call) -> bool:
         return True
     # A function of another library has a qualified name; a name that nothing binds has a `?`.
     is_foreign = called(call) and not called(call).startswith("?")
-    return name in torch_api.ONLY_ON_TENSORS and not is_foreign and types_of(subject) == UNKNOWN
+    return name in torch_api.ONLY_ON_TENSORS and not is_foreign and types_of(subject) == UNTYPED
 
 
 def _may_write(call: cst.Call) -> bool:

@@ -16,31 +16,37 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.call_triggers import may_drop_in_eval
 from mlint.domains.training.modes import depends_on_mode, is_under_mode_test
 from mlint.facts.layers import DROPOUT_FUNCTIONS, Dropout
-from mlint.facts.names import last_words
-from mlint.semantic.edits import append, quote, wrap
-from mlint.semantic.flow import Binding
-from mlint.semantic.scopes import Scope
-from mlint.syntax import cst
-from mlint.syntax.outline import Class
-from mlint.syntax.trees import walk
-from mlint.values.calls import argument, default_of, has_unpacking
-from mlint.values.classes import attribute_stores, is_module
-from mlint.values.constants import constant, number
-from mlint.values.names import called, origins, owner_of, receiver_class, self_attribute
-
-
-@rule(
-    "ML502",
-    "dropout-ignores-eval",
-    words=last_words(DROPOUT_FUNCTIONS),
-    trigger=may_drop_in_eval,
-    fixes="unsafe",
+from mlint.toolkit import (
+    Binding,
+    Calls,
+    Class,
+    Fix,
+    Report,
+    Scope,
+    append,
+    argument,
+    attribute_stores,
+    called,
+    constant,
+    cst,
+    default_of,
+    has_unpacking,
+    is_module,
+    number,
+    origins,
+    owner_of,
+    quote,
+    receiver_class,
+    rule,
+    self_attribute,
+    walk,
+    wrap,
 )
+
+
+@rule("ML502", "dropout-ignores-eval", on=Calls(DROPOUT_FUNCTIONS), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     cls = owner_of(scope)
     for call in scope.calls if cls and is_module(cls) else ():

@@ -18,34 +18,47 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.base.findings import Edit, Fix, Span
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.containers import attribute_reads
-from mlint.domains.training.update_triggers import may_set_requires_grad
 from mlint.facts.torch_api import REQUIRES_GRAD_SLIPS
-from mlint.semantic.edits import append, outer_span, quote
-from mlint.semantic.flow import parent
-from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, Store, scope_of, span_of
-from mlint.syntax import cst
-from mlint.syntax.outline import Class
-from mlint.syntax.trees import dotted, walk
-from mlint.values.calls import method_name, receiver
-from mlint.values.classes import project_classes
-from mlint.values.constants import constant
-from mlint.values.evidence import UNKNOWN
-from mlint.values.instances import types_of
-from mlint.values.kinds import Kind, is_tensor, kind_of
-from mlint.values.names import bindings_of, called, is_self, origins, owner_of, self_attribute
-
-
-@rule(
-    "ML505",
-    "ineffective-freeze",
-    words=["requires_grad", *REQUIRES_GRAD_SLIPS],
-    trigger=may_set_requires_grad,
-    fixes="unsafe",
+from mlint.toolkit import (
+    UNTYPED,
+    Class,
+    Edit,
+    Fix,
+    Kind,
+    Report,
+    Scope,
+    Sets,
+    Span,
+    Store,
+    append,
+    attribute_reads,
+    bindings_of,
+    called,
+    constant,
+    cst,
+    dotted,
+    is_self,
+    is_tensor,
+    kind_of,
+    method_name,
+    origins,
+    outer_span,
+    owner_of,
+    parent,
+    project_classes,
+    query,
+    quote,
+    receiver,
+    rule,
+    scope_of,
+    self_attribute,
+    span_of,
+    types_of,
+    walk,
 )
+
+
+@rule("ML505", "ineffective-freeze", on=Sets("requires_grad", REQUIRES_GRAD_SLIPS), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for store in scope.stores:
         target = store.target
@@ -70,7 +83,7 @@ def _problem(target: cst.Attribute, value: cst.BaseExpression) -> str:
         is_module = _is_module(subject) and not _has_own_setting(subject)
         return f"{quote(subject)} is a Module, which ignores `requires_grad`" if is_module else ""
     is_torch = is_tensor(subject) or _is_module(subject)
-    if not is_torch and (types_of(subject) != UNKNOWN or not isinstance(constant(value), bool)):
+    if not is_torch and (types_of(subject) != UNTYPED or not isinstance(constant(value), bool)):
         return ""
     if name == "requires_grad_":
         return f"the method `requires_grad_` of {quote(subject)} is overwritten, not called"
@@ -91,7 +104,7 @@ def _is_trained_anyway(node: cst.BaseExpression) -> bool:
 
 def _is_module(node: cst.BaseExpression) -> bool:
     """Or something that is called or put in a mode, which no tensor can be."""
-    if types_of(node) != UNKNOWN or not dotted(node):
+    if types_of(node) != UNTYPED or not dotted(node):
         return kind_of(node) is Kind.MODULE
     scope, name = scope_of(node), self_attribute(node)
     cls = owner_of(scope)

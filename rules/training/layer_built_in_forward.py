@@ -17,30 +17,39 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.training.containers import held_by
 from mlint.domains.training.journeys import Stop, stops
-from mlint.domains.training.layer_triggers import may_build_in_forward, runs_per_batch
 from mlint.domains.training.layers import built_class, has_weights, is_parameter, new_stateful
-from mlint.domains.training.modes import depends_on_mode, is_under_mode_test
+from mlint.domains.training.modes import depends_on_mode, is_under_mode_test, runs_per_batch
 from mlint.facts import layers
 from mlint.facts.torch_api import CONTAINERS
-from mlint.semantic.edits import quote
-from mlint.semantic.flow import ancestors
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
-from mlint.values.calls import argument
-from mlint.values.classes import is_module, project_classes
-from mlint.values.constants import constant
-from mlint.values.evidence import tests_passed
-from mlint.values.names import called, function_of, is_target, owner_of, self_attribute
+from mlint.toolkit import (
+    Report,
+    Scope,
+    Uses,
+    ancestors,
+    argument,
+    called,
+    constant,
+    cst,
+    function_of,
+    is_module,
+    is_target,
+    owner_of,
+    project_classes,
+    quote,
+    rule,
+    scope_of,
+    self_attribute,
+    tests_passed,
+)
 
 _FIXED_WEIGHTS = re.compile(
     r"load_state_dict|pretrained|weights\s*=|requires_grad|\.data\b|\.copy_"
 )
 
 
-@rule("ML508", "layer-built-in-forward", trigger=may_build_in_forward)
+@rule("ML508", "layer-built-in-forward", on=Uses())
 def check(scope: Scope) -> Iterator[Report]:
     method = scope
     while method.parent and not ((function := function_of(method)) and function.owner):

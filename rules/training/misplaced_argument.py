@@ -16,25 +16,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.call_triggers import may_misplace_argument
 from mlint.facts.layers import SLOTS, Slot, is_misfit
-from mlint.facts.names import last_words
-from mlint.semantic.edits import quote
-from mlint.semantic.flow import Binding
-from mlint.semantic.scopes import Scope
-from mlint.syntax import cst
-from mlint.values.calls import argument, default_of
-from mlint.values.constants import UNKNOWN, constant
-from mlint.values.names import called, origins, qualified_name, self_attribute
-
-
-@rule(
-    "ML509",
-    "misplaced-argument",
-    words=last_words(SLOTS),
-    trigger=may_misplace_argument,
+from mlint.toolkit import (
+    UNKNOWN,
+    Binding,
+    Calls,
+    Report,
+    Scope,
+    argument,
+    called,
+    constant,
+    cst,
+    default_of,
+    origins,
+    qualified_name,
+    quote,
+    rule,
+    self_attribute,
 )
+
+
+@rule("ML509", "misplaced-argument", on=Calls(SLOTS, arguments=1))
 def check(scope: Scope) -> Iterator[Report]:
     for call in scope.calls:
         slot = SLOTS.get(called(call))

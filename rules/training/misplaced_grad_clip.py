@@ -17,8 +17,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.update_triggers import may_misplace_clip
 from mlint.domains.training.updates import (
     is_backward,
     may_do,
@@ -29,18 +27,29 @@ from mlint.domains.training.updates import (
     stepped,
 )
 from mlint.facts.torch_api import CLIPPERS
-from mlint.semantic.edits import quote
-from mlint.semantic.scopes import Scope
-from mlint.syntax import cst
-from mlint.syntax.trees import dotted, walk
-from mlint.values.calls import argument, method_name, receiver
-from mlint.values.constants import constant, number
-from mlint.values.evidence import tests_passed
-from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import called, origins
+from mlint.toolkit import (
+    Calls,
+    Kind,
+    Report,
+    Scope,
+    argument,
+    called,
+    constant,
+    cst,
+    dotted,
+    kind_of,
+    method_name,
+    number,
+    origins,
+    quote,
+    receiver,
+    rule,
+    tests_passed,
+    walk,
+)
 
 
-@rule("ML506", "misplaced-grad-clip", words=CLIPPERS, trigger=may_misplace_clip)
+@rule("ML506", "misplaced-grad-clip", on=Calls(CLIPPERS))
 def check(scope: Scope) -> Iterator[Report]:
     clips = [c for c in scope.calls if spelled_name(c) in CLIPPERS and not _only_measures(c)]
     steps = optimizer_steps(scope) if clips else frozenset()

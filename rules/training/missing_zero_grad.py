@@ -17,25 +17,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.training.clearing import calls_in, may_clear_gradients
 from mlint.domains.training.journeys import Stop, stops
-from mlint.domains.training.update_triggers import may_forget_zero_grad
 from mlint.domains.training.updates import is_backward, stepped
 from mlint.facts import torch_api
-from mlint.semantic.edits import quote
-from mlint.semantic.flow import is_inside, loops_around, step_of, steps_after
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
-from mlint.values.calls import method_name
-from mlint.values.evidence import tests_passed
-from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import called, origins
+from mlint.toolkit import (
+    Calls,
+    Kind,
+    Report,
+    Scope,
+    called,
+    cst,
+    is_inside,
+    kind_of,
+    loops_around,
+    method_name,
+    origins,
+    quote,
+    rule,
+    scope_of,
+    step_of,
+    steps_after,
+    tests_passed,
+)
 
 _HARMLESS_READS = ("step", "zero_grad", "param_groups", "state_dict", "load_state_dict", "state")
 
 
-@rule("ML511", "missing-zero-grad", words=["backward"], trigger=may_forget_zero_grad)
+@rule("ML511", "missing-zero-grad", on=Calls("backward") & Calls("step"))
 def check(scope: Scope) -> Iterator[Report]:
     reported = set()
     for step in scope.calls:

@@ -16,19 +16,32 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from mlint.base.findings import Edit, Fix, Span
-from mlint.catalog.rule import Report, rule
-from mlint.domains.training.layer_triggers import may_repeat_layer
 from mlint.domains.training.layers import new_stateful
-from mlint.semantic.edits import outer_span, quote, source_of
-from mlint.semantic.flow import ancestors, is_inside, loops_around
-from mlint.semantic.scopes import Scope, scope_of, span_of
-from mlint.syntax import cst
-from mlint.syntax.trees import walk
-from mlint.values.constants import constant, number
+from mlint.toolkit import (
+    Construct,
+    Edit,
+    Fix,
+    Has,
+    Report,
+    Scope,
+    Span,
+    ancestors,
+    constant,
+    cst,
+    is_inside,
+    loops_around,
+    number,
+    outer_span,
+    quote,
+    rule,
+    scope_of,
+    source_of,
+    span_of,
+    walk,
+)
 
 
-@rule("ML507", "repeated-module", trigger=may_repeat_layer, fixes="unsafe")
+@rule("ML507", "repeated-module", on=Has(Construct.REPETITION), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for product in scope.all(cst.BinaryOperation):
         if not isinstance(product.operator, cst.Multiply):

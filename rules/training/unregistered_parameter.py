@@ -17,26 +17,38 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.catalog.rule import Report, rule
 from mlint.domains.training.journeys import stops
-from mlint.domains.training.layer_triggers import may_lose_parameter
 from mlint.facts import torch_api
-from mlint.semantic.edits import quote
-from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.syntax import cst
-from mlint.syntax.trees import walk
-from mlint.values.calls import argument, method_name, receiver
-from mlint.values.classes import attribute_stores
-from mlint.values.constants import string
-from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import called, origins, owner_of, qualified_name, self_attribute
+from mlint.toolkit import (
+    Calls,
+    Kind,
+    Report,
+    Scope,
+    Sets,
+    argument,
+    attribute_stores,
+    called,
+    cst,
+    kind_of,
+    method_name,
+    origins,
+    owner_of,
+    qualified_name,
+    query,
+    quote,
+    receiver,
+    rule,
+    scope_of,
+    self_attribute,
+    string,
+    walk,
+)
 
 _HARMLESS_METHODS = ("float", "cpu", "contiguous")
 _HARMLESS_TARGETS = ("cpu", "torch.float", "torch.float32", "torch.FloatTensor")
 
 
-@rule("ML504", "unregistered-parameter", words=["Parameter"], trigger=may_lose_parameter)
+@rule("ML504", "unregistered-parameter", on=Sets() & Calls("Parameter"))
 def check(scope: Scope) -> Iterator[Report]:
     for store in scope.stores:
         target = store.target
@@ -59,7 +71,7 @@ def check(scope: Scope) -> Iterator[Report]:
 _Found = tuple[tuple["cst.Call", "cst.BaseExpression | None"], ...]
 
 
-@query(on_cycle=())
+@query(start=())
 def _parameters_in(node: cst.BaseExpression) -> _Found:
     """The new Parameters that `node` comes from, each with the operation that loses it, if any."""
     found: list[tuple[cst.Call, cst.BaseExpression | None]] = []

@@ -17,32 +17,44 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.base.findings import Fix
-from mlint.catalog.rule import Report, rule
 from mlint.domains.training.containers import (
     added_to_attribute,
-    attribute_reads,
     contents,
     is_mapping,
     is_plain_container,
     members_of,
 )
 from mlint.domains.training.journeys import Stop, stops
-from mlint.domains.training.layer_triggers import may_hide_layers
 from mlint.domains.training.layers import is_parameter, new_stateful
 from mlint.facts.layers import PER_BATCH_METHODS
-from mlint.semantic.edits import quote, spelled, wrap
-from mlint.semantic.scopes import Scope, Store, scope_of
-from mlint.syntax import cst
-from mlint.syntax.outline import Class
-from mlint.values.classes import is_module, method, project_classes
-from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import called, owner_of, self_attribute
+from mlint.toolkit import (
+    Class,
+    Fix,
+    Kind,
+    Report,
+    Scope,
+    Sets,
+    Store,
+    attribute_reads,
+    called,
+    cst,
+    is_module,
+    kind_of,
+    method,
+    owner_of,
+    project_classes,
+    quote,
+    rule,
+    scope_of,
+    self_attribute,
+    spelled,
+    wrap,
+)
 
 _OWN_BOOKKEEPING = ("__setattr__", "parameters", "named_parameters", "state_dict")
 
 
-@rule("ML503", "unregistered-submodule", trigger=may_hide_layers, fixes="unsafe")
+@rule("ML503", "unregistered-submodule", on=Sets(), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     cls = owner_of(scope)
     if not cls or not is_module(cls) or any(method(cls, name) for name in _OWN_BOOKKEEPING):

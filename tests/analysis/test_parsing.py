@@ -1,11 +1,12 @@
-"""The shortcuts past a full parse must never change what is seen, or what is refused."""
+"""What is outlined, and what is refused, is what CPython sees and refuses."""
 
 import ast
 
 import pytest
 
+from mlint.base.limits import MAX_NESTING
 from mlint.syntax.outlining import outline_of
-from mlint.syntax.parsing import MAX_NESTING, is_plainly_valid, syntax_error
+from mlint.syntax.parsing import syntax_error
 from tests.properties.programs import damaged
 from tests.rules.support import lint
 from tests.support import ROOT
@@ -73,7 +74,7 @@ def test_an_outline_has_the_functions_that_cpython_sees(layout):
     assert places(text) == [(text.count("\n"), 5, "ML201")]
 
 
-@pytest.mark.parametrize("rest", ["pass", PATCH], ids=["never sketched", "selected"])
+@pytest.mark.parametrize("rest", ["pass", PATCH], ids=["never selected", "selected"])
 @pytest.mark.parametrize("error", ERRORS, ids=lambda error: error[:20])
 def test_an_error_inside_a_function_is_cpythons(error, rest):
     text = "def fine(): pass\n" * 20 + in_function(f"{rest}\n{error}") + PATCH + "\n"
@@ -83,7 +84,7 @@ def test_an_error_inside_a_function_is_cpythons(error, rest):
 
 
 def test_damaged_code_gets_cpythons_verdict():
-    text = (ROOT / "mlint" / "baseline.py").read_text(encoding="utf-8")
+    text = (ROOT / "mlint" / "base" / "findings.py").read_text(encoding="utf-8")
     refused = 0
     for code in (damaged(text, seed) for seed in range(300)):
         error = syntax_error(code)
@@ -94,15 +95,9 @@ def test_damaged_code_gets_cpythons_verdict():
     assert refused > 100
 
 
-def test_what_only_cpython_refuses_is_reported_once_a_rule_needs_it():
+def test_too_many_brackets_are_cpythons_error():
     text = in_function(f"{PATCH}\nx = {'(' * 201}{')' * 201}")
     assert [(line, code) for line, _, code in places(text)] == [(3, "E999")]
-
-
-def test_plain_code_is_checked_without_cpython():
-    """Any trouble with the quick parser only makes mlint slower, so nothing else would show it."""
-    assert is_plainly_valid(in_function("x = [1]"))
-    assert not is_plainly_valid(in_function("x = [1"))
 
 
 @pytest.mark.parametrize("terms", [120_000, 3_000_000])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mlint.domains.mxnet import operations
-from mlint.semantic.edits import apply
+from mlint.syntax.splicing import apply
 from tests.proofs.random_blocks import random_block
 from tests.rules.support import lint
 

@@ -5,8 +5,8 @@ from textwrap import dedent
 from mlint.catalog.listing import loaded
 from mlint.catalog.registry import registry
 from mlint.checking.engine import analyse
-from mlint.semantic.edits import apply
 from mlint.semantic.workspace import Workspace
+from mlint.syntax.splicing import apply
 
 RULES = [loaded(rule) for rule in registry() if not rule.code.startswith(("ML0", "E"))]
 

@@ -13,13 +13,14 @@ from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.semantic.symbols import class_attribute
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
+from mlint.syntax.sites import Uses
 from mlint.syntax.trees import walk
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.classes import (
     attribute_stores,
     is_module,
     method,
-    methods_matching,
+    methods_with,
     outside_bases,
     project_classes,
 )
@@ -41,7 +42,7 @@ class Home(Enum):
     UNKNOWN = auto()
 
 
-@query(on_cycle=Home.UNKNOWN)
+@query(start=Home.UNKNOWN)
 def home_of(cls: Class, name: str) -> Home:
     bases = outside_bases(cls)
     if class_attribute(cls, name) or name.endswith("__") or _is_inherited(cls, name):
@@ -122,9 +123,7 @@ def _settings(cls: Class, name: str) -> list[tuple[cst.CSTNode, cst.BaseExpressi
     """Each place that sets the attribute by its name, with the value."""
     found: list[tuple[cst.CSTNode, cst.BaseExpression | None]]
     found = [(store.target, store.value) for store in attribute_stores(cls, name)]
-    for scope in methods_matching(
-        cls, rf"[\"']{name}[\"']|def __new__|(?s:update\(.*\b{name}\s*=)"
-    ):
+    for scope in methods_with(cls, Uses()):
         for store in scope.stores:
             target = store.target
             if isinstance(target, cst.Subscript) and any(_names(n, name) for n in walk(target)):

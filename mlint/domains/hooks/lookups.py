@@ -11,16 +11,17 @@ from mlint.domains.hooks.attributes import Home, home_of, is_restored
 from mlint.domains.simulation.expressions import Known
 from mlint.domains.simulation.paths import Simulation, catches
 from mlint.domains.simulation.values import Instance, is_known
+from mlint.semantic.bindings import is_target
+from mlint.semantic.definitions import function_of
 from mlint.semantic.edits import insert_first
 from mlint.semantic.flow import enclosing_tries, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of
-from mlint.semantic.triggers import Candidate
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.classes import is_module, method
-from mlint.values.names import called, function_of, is_target
+from mlint.values.names import called
 
 _ANY_NAME = "missing"
 _ON_EMPTY_INSTANCE = (Home.INSTANCE, Home.LATER, Home.REGISTERED, Home.NOWHERE)
@@ -31,10 +32,6 @@ class Reentry:
     read: cst.CSTNode
     name: str  # "" when the read is of the very name that was asked for
     home: Home
-
-
-def defines_getter(candidate: Candidate) -> bool:
-    return candidate.matches(r"def\s+__getattr__")
 
 
 @query()

@@ -2,32 +2,24 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlint.facts.names import canonical
+from mlint.semantic.bindings import uses_of
+from mlint.semantic.definitions import function_of, owner_of
 from mlint.semantic.flow import ancestors, can_follow, is_inside, parent, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
-from mlint.semantic.triggers import Candidate
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
-from mlint.syntax.sketch import arguments_of
+from mlint.syntax.sites import Calls, Sets, Uses
 from mlint.syntax.trees import dotted
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.classes import attribute_stores, method
 from mlint.values.constants import string
-from mlint.values.names import (
-    called,
-    function_of,
-    origins,
-    owner_of,
-    qualified_name,
-    self_attribute,
-    uses_of,
-)
+from mlint.values.names import called, origins, qualified_name, self_attribute
 
 MODULE = "torch.nn.Module"
 HOOKS = ("__getattr__", "__setattr__", "__getattribute__", "__delattr__")
@@ -42,8 +34,8 @@ _TEARDOWNS = {
     "setup_class": "teardown_class",
 }
 _DEFERRING = ("addCleanup", "addClassCleanup", "addfinalizer", "callback")
-_MODULE_IN_ASSIGNMENT = r"Module\s*[.=]|=[ \t\w.,]*(?:[(\\][\s\w.(,]*)?Module\b(?!\()"
-_PATCHING = ("setattr", "__setattr__", "patch")
+
+PATCHES = Uses("patch", "setattr") | (Uses("Module") & (Sets() | Calls("__setattr__")))
 
 
 @dataclass(frozen=True)
@@ -68,30 +60,7 @@ class _Write:
     value: cst.BaseExpression | None
 
 
-def may_patch(code: Candidate) -> bool:
-    def is_module_class(node: ast.expr) -> bool:
-        return any(
-            "Module" in str(each.value)
-            if type(each) is ast.Constant
-            else code.word(each) == "Module"
-            for each in code.sketch.options(node)
-        )
-
-    if not code.mentions(*_PATCHING) and not code.matches(_MODULE_IN_ASSIGNMENT):
-        return False
-    for target, _ in code.sketch.assignments:
-        if isinstance(target, ast.Attribute) and (
-            target.attr == "Module" or is_module_class(target.value)
-        ):
-            return True
-    return code.mentions(*_PATCHING) and any(
-        not {*_PATCHING, "object", "multiple"}.isdisjoint(code.callees(call))
-        and any(map(is_module_class, arguments_of(call)[:2]))
-        for call in code.sketch.calls()
-    )
-
-
-@query(on_cycle=())
+@query(start=())
 def patches(scope: Scope) -> tuple[Patch, ...]:
     """The patches in `scope`, less those that only put the original back."""
     found = [
@@ -147,7 +116,7 @@ def _saves_original(write: _Write) -> bool:
     return bool(is_new_name and saved.startswith(f"{MODULE}.__"))
 
 
-@query(on_cycle=False)
+@query(start=False)
 def _is_original(value: cst.BaseExpression | None, attribute: str) -> bool:
     """Whether `value` was read from the place that it is now written to."""
     original = f"{MODULE}.{attribute}".rstrip(".")

@@ -16,29 +16,22 @@ from mlint.domains.memory.operations import (
     makes_array,
     view_call,
 )
-from mlint.domains.memory.slices import may_return_alias
 from mlint.facts import sharing as facts
 from mlint.facts.sharing import Sharing
+from mlint.semantic.bindings import uses_of
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment
 from mlint.syntax.trees import walk
+from mlint.values.annotations import named_types
 from mlint.values.calls import argument, method_name, passed, receiver, referenced_function
 from mlint.values.classes import attribute_stores
 from mlint.values.conditions import feasible_bindings
 from mlint.values.constants import UNKNOWN, constant
-from mlint.values.evidence import named_types
-from mlint.values.names import (
-    alternatives,
-    called,
-    origins,
-    owner_of,
-    qualified_name,
-    self_attribute,
-    uses_of,
-)
+from mlint.values.names import alternatives, called, origins, qualified_name, self_attribute
 
 _MAX_ALIASES = 12
 _ANY_KEY = "*"
@@ -85,7 +78,7 @@ def is_single(node: cst.BaseExpression, form: Form = TENSOR) -> bool:
     return all(alias.key is None for alias in aliases(node, form))
 
 
-@query(on_cycle=())
+@query(start=())
 def aliases(node: cst.BaseExpression, form: Form) -> Aliases:
     """The memory that `node` can lie in, taking it to be a tensor or an array as `form` says."""
     found: Iterable[Alias]
@@ -128,7 +121,7 @@ def _named(name: cst.Name, form: Form) -> list[Alias]:
     return crossed or [Alias(Owner.BORROWED, name, is_array=is_array)]
 
 
-@query(on_cycle=())
+@query(start=())
 def _bound(binding: Binding, form: Form) -> Aliases:
     target, value = binding.target, binding.value
     if binding.kind == "parameter" and isinstance(target, cst.Param):
@@ -324,16 +317,10 @@ def _crossed(alias: Alias, bridge: cst.Call) -> Alias:
 
 def _returned(call: cst.Call, form: Form) -> list[Alias]:
     """What a helper returns, with its parameters replaced by this call's arguments."""
-    given = [each.value for each in call.args]
     function = referenced_function(call.func)
     if not function or function.name == "__init__":
         return []
-    is_worth_parsing = (
-        may_return_alias(function)
-        or (form is ARRAY and _makes_tensors(scope_of(call)))
-        or any(bridged(each, form) for each in given)
-    )
-    if not is_worth_parsing or not (body := body_of(function)):
+    if not (body := body_of(function)):
         return []
     if form is TENSOR and _is_said_to_return_array(body):
         return []
@@ -358,11 +345,6 @@ def _returned(call: cst.Call, form: Form) -> list[Alias]:
 def _is_said_to_return_array(body: Scope) -> bool:
     annotation = body.node.returns if isinstance(body.node, cst.FunctionDef) else None
     return bool(annotation and named_types(annotation.annotation) == {"numpy.ndarray"})
-
-
-@query()
-def _makes_tensors(scope: Scope) -> bool:
-    return any(map(conversion, scope.calls))
 
 
 def _substituted(

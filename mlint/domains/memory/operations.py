@@ -7,12 +7,14 @@ from enum import Enum
 
 from mlint.facts import sharing as facts
 from mlint.facts.sharing import Sharing
+from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Binding, guards
 from mlint.syntax import cst
+from mlint.syntax.sites import Calls, Reaches
 from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.constants import constant, string
-from mlint.values.names import Origin, bindings_of, called, origins, qualified_name
+from mlint.values.names import Origin, called, origins, qualified_name
 
 
 class Form(Enum):
@@ -21,6 +23,8 @@ class Form(Enum):
 
 
 TENSOR, ARRAY = Form.TENSOR, Form.ARRAY
+
+CROSSES = Reaches(Calls(facts.BRIDGES, facts.CONVERTERS, "numpy"))
 
 Operand = tuple["cst.BaseExpression", Sharing]
 

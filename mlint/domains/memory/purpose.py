@@ -6,12 +6,13 @@ import re
 
 from mlint.domains.memory.aliases import Alias, bridged
 from mlint.domains.memory.writes import Write, writes
+from mlint.semantic.bindings import is_target, uses_of
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.edits import statement_of
 from mlint.semantic.flow import parent, step_of, steps_after
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.values.classes import is_dataset
-from mlint.values.names import is_target, owner_of, uses_of
 
 _STATED_PURPOSE = re.compile(r"(^|_)in_?place|[^_]_$|^__(setitem|iadd|isub|imul|itruediv)__$")
 _OUTPUT_PARAMETERS = ("out", "inplace", "in_place")

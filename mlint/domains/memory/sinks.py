@@ -9,6 +9,7 @@ from enum import Enum, auto
 from mlint.domains.memory.aliases import Alias, aliases, bridged, is_container
 from mlint.domains.memory.operations import TENSOR, view_call
 from mlint.facts.sharing import ADDING_METHODS, KEEPERS
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import (
     Binding,
     ancestors,
@@ -19,6 +20,7 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
+from mlint.syntax.sites import Uses
 from mlint.values.calls import (
     argument,
     callee,
@@ -29,7 +31,9 @@ from mlint.values.calls import (
 )
 from mlint.values.classes import attribute_stores
 from mlint.values.constants import constant, string
-from mlint.values.names import called, is_self, origins, owner_of, self_attribute
+from mlint.values.names import called, is_self, origins, self_attribute
+
+KEEPS = Uses()
 
 
 class Place(Enum):
@@ -165,7 +169,7 @@ def _helper_sinks(scope: Scope) -> Iterator[Sink]:
                 yield Sink(call, value, Place.PARAMETER)
 
 
-@query(on_cycle=frozenset())
+@query(start=frozenset())
 def _kept_parameters(helper: Scope) -> frozenset[Binding | None]:
     return frozenset(
         alias.parameter

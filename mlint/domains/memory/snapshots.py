@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlint.domains.memory.operations import ARRAY, TENSOR, view_call
+from mlint.semantic.bindings import bindings_of, uses_of
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import (
     Binding,
     Step,
@@ -18,24 +20,14 @@ from mlint.semantic.flow import (
     steps_after,
 )
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, scope_of
-from mlint.semantic.triggers import Candidate, candidate
+from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import dotted
 from mlint.values.calls import method_name, receiver, referenced_function
 from mlint.values.classes import is_module
 from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import (
-    alternatives,
-    bindings_of,
-    called,
-    is_self,
-    origins,
-    owner_of,
-    self_attribute,
-    uses_of,
-)
+from mlint.values.names import alternatives, called, is_self, origins, self_attribute
 
 _BEST = re.compile(r"(?<![a-z])best|Best|BEST")
 _EPOCH_HOOK = re.compile(
@@ -59,13 +51,6 @@ class Snapshot:
     place: cst.CSTNode  # the target, or the call that appends
     value: cst.BaseExpression
     source: cst.Call  # `model.state_dict()` or `weight.numpy()`
-
-
-def may_keep_weights(code: Candidate) -> bool:
-    has_views = code.mentions("numpy") and code.matches(_NAMES_WEIGHTS)
-    if not code.matches(r"\.\s*state_dict\s*\(") and not (has_views and ".numpy(" in code.text):
-        return False
-    return bool(_BEST.search(code.text) or _EPOCH_HOOK.search(code.name)) or _may_train(code)
 
 
 def live_snapshots(scope: Scope) -> Iterator[Snapshot]:
@@ -140,7 +125,7 @@ def _is_state(node: cst.BaseExpression) -> bool:
     return any(method_name(o) == "state_dict" or isinstance(o, cst.DictComp) for o in origins(node))
 
 
-@query(on_cycle=False)
+@query(start=False)
 def _is_weight(node: cst.BaseExpression) -> bool:
     if kind_of(node) is Kind.PARAMETER:
         return True
@@ -287,7 +272,7 @@ def _may_be_training(call: cst.Call) -> bool:
     return is_unread and isinstance(parent(call), cst.Expr)
 
 
-@query(on_cycle=False)
+@query(start=False)
 def _is_training(call: cst.Call) -> bool:
     name = (dotted(call.func) or method_name(call)).rpartition(".")[2]
     if method_name(call) == "step":
@@ -307,26 +292,14 @@ def _is_named_training(name: str) -> bool:
     )
 
 
-def _may_train(code: Candidate) -> bool:
-    if code.matches(r"\.\s*(step|backward)\s*\("):
-        return True
-    if any(_is_named_training(word) and f"{word}(" in code.text for word in code.words):
-        return True
-    return code.mentions("for", "while", "load_state_dict") and any(map(_steps, code.helpers()))
-
-
-@query(on_cycle=False)
+@query(start=False)
 def _steps(helper: Function) -> bool:
     if ".backward(" in helper.text or re.search(r"\.step\(\w*\)", helper.text):
         return True
-    return (
-        not helper.node
-        and "backward" in helper.outline.text
-        and any(
-            ".backward(" in inner.text
-            for inner in candidate(helper).helpers()
-            if inner.outline is helper.outline
-        )
+    body = body_of(helper)
+    inner = filter(None, (referenced_function(call.func) for call in body.calls)) if body else ()
+    return any(
+        "backward" in each.digest.called and each.outline is helper.outline for each in inner
     )
 
 

@@ -10,6 +10,8 @@ from mlint.domains.memory.aliases import Alias, Owner, aliases, bridged, is_sing
 from mlint.domains.memory.operations import ARRAY, TENSOR
 from mlint.domains.memory.sinks import Place, Sink, shared_sinks
 from mlint.domains.memory.writes import writes
+from mlint.semantic.bindings import uses_of
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.edits import call_method
 from mlint.semantic.flow import (
     Binding,
@@ -23,7 +25,7 @@ from mlint.syntax import cst
 from mlint.syntax.trees import dotted
 from mlint.values.calls import method_name
 from mlint.values.classes import is_dataset
-from mlint.values.names import called, origins, owner_of, self_attribute, uses_of
+from mlint.values.names import called, origins, self_attribute
 
 _EXIT_HANG_FIXED_IN = (1, 11)
 
@@ -51,7 +53,7 @@ class Stored:
         )
 
 
-@query(on_cycle=())
+@query(start=())
 def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
     """The worst alias at each place in `scope` that keeps one."""
     kept = list(shared_sinks(scope))

@@ -24,7 +24,7 @@ class Write:
     form: Form
 
 
-@query(on_cycle=())
+@query(start=())
 def writes(scope: Scope) -> tuple[Write, ...]:
     """In source order. One that works on tensors and arrays alike is listed for both."""
     either: list[tuple[cst.CSTNode, cst.BaseExpression]] = []
@@ -60,7 +60,7 @@ def helper_writes(scope: Scope) -> list[Write]:
     return found
 
 
-@query(on_cycle=frozenset())
+@query(start=frozenset())
 def _written_parameters(helper: Scope, form: Form) -> frozenset[Binding | None]:
     if any(parameter.name in ("inplace", "in_place") for parameter in helper.parameters):
         return frozenset()  # The caller decides.

@@ -22,8 +22,8 @@ from mlint.domains.mxnet.values import (
     Value,
 )
 from mlint.semantic import symbols
+from mlint.semantic.definitions import value_of
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import value_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment, Class, Function, Outline
 from mlint.values.classes import outside_bases, project_classes

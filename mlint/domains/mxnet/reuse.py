@@ -31,7 +31,7 @@ class Reuse:
     api: str  # what `F` is called there
 
 
-@query(on_cycle=())
+@query(start=())
 def reuses(scope: Scope) -> tuple[Reuse, ...]:
     found: dict[cst.CSTNode, Reuse] = {}
     attempts = list(_ATTEMPTS)

@@ -12,15 +12,14 @@ from mlint.domains.mxnet.operations import CHAINED_FROM, SYMBOL_API
 from mlint.domains.mxnet.paths import Explorer, Path
 from mlint.domains.mxnet.run import Options, Raised, Reach, Run, TooLong
 from mlint.domains.mxnet.values import OPEN, Call, Closure, Kind, Symbol, Unknown, Value, leaves
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
-from mlint.semantic.triggers import candidate
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Outline
 from mlint.syntax.tidying import tightened
 from mlint.syntax.trees import walk
 from mlint.values.classes import method, project_classes
-from mlint.values.names import owner_of
 
 FORWARD = "hybrid_forward"
 
@@ -35,7 +34,7 @@ _SETS_NUMPY_MODE = re.compile(r"^[^#\n]*\b(set_np\((?![^)]*array *= *False)|np_a
 _USES_NUMPY_MODE = re.compile(r"^[^#\n]*(\w\.npx?\.|@[\w.]*\buse_np(_array)?\b)", re.M)
 
 
-@query(on_cycle=())
+@query(start=())
 def traces(scope: Scope) -> tuple[Run, ...]:
     """One for each path. None in NumPy mode, or where no rule could have anything to say."""
     owner = owner_of(scope)
@@ -66,7 +65,7 @@ def _is_of_interest(run: Run) -> bool:
 
 def _may_hold_arrays(scope: Scope, owner: Class | None) -> bool:
     inits = [method(cls, "__init__") for cls in project_classes(owner)] if owner else []
-    texts = [candidate(init).text for init in inits if init]
+    texts = [init.text for init in inits if init]
     return ".data(" in tightened(scope.tree.text) or any(map(_MAKES_ARRAYS.search, texts))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.recursion.graph import recursive_calls
+from mlint.semantic.definitions import function_of, owner_of
 from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of, scopes_with
@@ -14,14 +15,14 @@ from mlint.syntax.trees import dotted
 from mlint.values.calls import argument, default_of, passed, referenced_function
 from mlint.values.classes import attribute_stores
 from mlint.values.constants import arithmetic, number
-from mlint.values.names import Origin, called, function_of, origins, owner_of, self_attribute
+from mlint.values.names import Origin, called, origins, self_attribute
 
 DEFAULT_LIMIT = 1000
 _NONE: frozenset[float] = frozenset()
 _MAX_AMOUNTS = 8
 
 
-@query(on_cycle=_NONE)
+@query(start=_NONE)
 def amounts(node: cst.BaseExpression) -> frozenset[float]:
     if (value := number(node)) is not None:
         return frozenset({value})
@@ -29,7 +30,7 @@ def amounts(node: cst.BaseExpression) -> frozenset[float]:
     return frozenset(sorted(found)[-_MAX_AMOUNTS:])
 
 
-@query(on_cycle=_NONE)
+@query(start=_NONE)
 def parameter_amounts(parameter: Binding) -> frozenset[float]:
     """What the file's callers pass from outside the recursion; the default unless they all do."""
     scope = parameter.step.scope
@@ -42,7 +43,7 @@ def parameter_amounts(parameter: Binding) -> frozenset[float]:
     return _NONE.union(*(amounts(value) for value in values if value))
 
 
-@query(on_cycle=DEFAULT_LIMIT)
+@query(start=DEFAULT_LIMIT)
 def recursion_limit(outline: Outline) -> float:
     """The limit that the file sets. Infinite if it sets one that is not known."""
     limits: list[float] = []
@@ -70,7 +71,7 @@ def _origin_amounts(origin: Origin) -> Iterator[float]:
         yield value
 
 
-@query(on_cycle=())
+@query(start=())
 def _calls_to(scope: Scope) -> tuple[cst.Call, ...]:
     function = function_of(scope)
     if not function:

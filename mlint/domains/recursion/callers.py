@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mlint.semantic.bindings import bindings_of, uses_of
 from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
@@ -9,7 +10,6 @@ from mlint.syntax import cst
 from mlint.syntax.trees import walk
 from mlint.values.calls import referenced_function
 from mlint.values.evidence import tests_passed
-from mlint.values.names import bindings_of, uses_of
 
 
 @query()

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from mlint.domains.recursion.amounts import amounts, parameter_amounts, recursion_limit
 from mlint.domains.recursion.descent import descends
 from mlint.domains.recursion.graph import RecursiveCall, stopping_tests, way_round
+from mlint.semantic.bindings import uses_of
 from mlint.semantic.flow import Binding, ancestors, parent
 from mlint.semantic.memo import query
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted
 from mlint.values.calls import default_of
 from mlint.values.constants import number
-from mlint.values.names import Origin, called, origins, uses_of
+from mlint.values.names import Origin, called, origins
 
 _CALLERS_FRAMES = 10  # Even a script has a few frames on the stack before it recurses.
 
@@ -91,7 +92,7 @@ def _levels(starts: frozenset[float], bounds: frozenset[float], step: float) -> 
     return max(((bound - start) / step for bound in bounds for start in starts), default=None)
 
 
-@query(on_cycle=())
+@query(start=())
 def _offsets(node: cst.BaseExpression) -> tuple[tuple[Binding, float], ...]:
     """`node` as a parameter plus a constant."""
     return tuple(found for origin in origins(node) for found in _origin_offsets(origin))[:8]

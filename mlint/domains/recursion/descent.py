@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from mlint.domains.recursion.graph import RecursiveCall, recursive_calls
+from mlint.semantic.bindings import bindings_of, uses_of
 from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import query
 from mlint.syntax import cst
 from mlint.syntax.targets import Path
 from mlint.syntax.trees import walk
 from mlint.values.calls import callee, method_name, passed, receiver
-from mlint.values.names import alternatives, bindings_of, called, uses_of
+from mlint.values.names import alternatives, called
 
 
 class Descent(IntEnum):
@@ -67,7 +68,7 @@ def passed_routes(call: RecursiveCall, parameter: Binding) -> Routes:
     return _deeper(found, Descent.ELEMENT) if parameter in call.mapped else found
 
 
-@query(on_cycle=_NONE)
+@query(start=_NONE)
 def routes(node: cst.BaseExpression) -> Routes:
     if isinstance(node, cst.Name):
         return _union(map(_binding_routes, bindings_of(node)))
@@ -92,7 +93,7 @@ def routes(node: cst.BaseExpression) -> Routes:
     return _call_routes(node) if isinstance(node, cst.Call) else _NONE
 
 
-@query(on_cycle=_NONE)
+@query(start=_NONE)
 def _binding_routes(binding: Binding) -> Routes:
     if binding.kind == "parameter":
         return frozenset({(binding, Descent.NONE)})

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mlint.base.cycles import cycles
 from mlint.domains.simulation.type_tests import types_in
-from mlint.semantic.cycles import cycles, dispatcher_of, possible_cycles
+from mlint.semantic.bindings import bindings_of
+from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, ancestors, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
+from mlint.semantic.selection import cycle_mates, dispatcher_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.values.calls import (
@@ -20,7 +23,7 @@ from mlint.values.calls import (
     method_name,
     referenced_function,
 )
-from mlint.values.names import bindings_of, called, function_of, origins
+from mlint.values.names import called, origins
 
 _MAX_SEARCHED = 200  # functions looked at in search of the way back
 
@@ -49,14 +52,12 @@ class RecursiveCall:
 
 
 def recursive_calls(scope: Scope) -> tuple[RecursiveCall, ...]:
-    outermost = scope
-    while outermost.parent:
-        outermost = outermost.parent
-    group = possible_cycles(scope.outline).get(outermost.outlined) if outermost.outlined else None
+    function = scope.outermost.outlined
+    group = cycle_mates(function) if function else ()
     return _graph(group[0]).get(scope, ()) if group else ()
 
 
-@query(on_cycle=())
+@query(start=())
 def way_round(call: RecursiveCall) -> tuple[RecursiveCall, ...]:
     """A shortest cycle that starts with `call`; nothing if it is too long to look for."""
     ways: dict[Scope, tuple[RecursiveCall, ...]] = {call.target: (call,)}
@@ -71,7 +72,7 @@ def way_round(call: RecursiveCall) -> tuple[RecursiveCall, ...]:
     return ()
 
 
-@query(on_cycle=())
+@query(start=())
 def stopping_tests(call: RecursiveCall) -> tuple[cst.CSTNode, ...]:
     """The tests before `call` of which one outcome means that it is not made."""
     leading = {step_of(call.node)}
@@ -87,7 +88,7 @@ def stopping_tests(call: RecursiveCall) -> tuple[cst.CSTNode, ...]:
 
 @query()
 def _graph(first: Function) -> dict[Scope, tuple[RecursiveCall, ...]]:
-    bodies = filter(None, map(body_of, possible_cycles(first.outline)[first]))
+    bodies = filter(None, map(body_of, cycle_mates(first)))
     scopes = [scope for body in bodies for scope in body.with_inner()]
     functions = {function: scope for scope in scopes if (function := function_of(scope))}
     names = {scope.name for scope in scopes} | set(map(dispatcher_of, functions))
@@ -155,7 +156,7 @@ def _unwrapped(reference: cst.BaseExpression, given: Sequence[cst.Arg]) -> _Appl
     return reference, given
 
 
-@query(on_cycle=())
+@query(start=())
 def _handlers(
     function: Function, inner_functions: tuple[Function, ...]
 ) -> tuple[tuple[Scope, frozenset[str]], ...]:

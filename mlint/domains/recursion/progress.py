@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 
 from mlint.domains.recursion.graph import RecursiveCall
+from mlint.semantic.bindings import uses_of
+from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, Step, ancestors, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
 from mlint.syntax import cst
 from mlint.values.calls import method_name, receiver, referenced_function
-from mlint.values.names import called, function_of, is_self, origins, uses_of
+from mlint.values.names import called, is_self, origins
 
 # Calls that change nothing, and give the same answer when asked again.
 _PURE_FUNCTIONS = re.compile(
@@ -94,7 +96,7 @@ def _has_effect(node: cst.CSTNode) -> bool:
     return isinstance(node, cst.AugAssign | cst.Del | cst.Yield | cst.Await | cst.With | cst.For)
 
 
-@query(on_cycle=True)
+@query(start=True)
 def _does_anything(helper: Scope) -> bool:
     nodes = (node for step in helper.flow.steps for node in step.nodes)
     return bool(helper.flow.outer_names) or any(map(_has_effect, nodes))

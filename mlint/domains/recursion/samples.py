@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mlint.base.cycles import cycles
 from mlint.domains.recursion.callers import is_vetted
 from mlint.domains.recursion.depth_caps import depth_cap
 from mlint.domains.recursion.descent import Descent, descents, passed_routes
@@ -16,7 +17,8 @@ from mlint.domains.simulation.expressions import Known
 from mlint.domains.simulation.paths import Run, Simulation, catches
 from mlint.domains.simulation.type_tests import passes
 from mlint.domains.simulation.values import LINK, Box, Instance, elements, is_known, is_sample
-from mlint.semantic.cycles import cycles
+from mlint.semantic.bindings import bindings_of
+from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, enclosing_tries
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
@@ -24,7 +26,7 @@ from mlint.syntax import cst
 from mlint.syntax.trees import walk
 from mlint.values.calls import default_of
 from mlint.values.constants import constant
-from mlint.values.names import bindings_of, called, function_of
+from mlint.values.names import called
 
 # Each level multiplies the calls of a walk over cyclic objects, so only a small cap ends it.
 _SMALL_CAP = 20

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 
 from mlint.domains.recursion.graph import RecursiveCall, stopping_tests, way_round
+from mlint.semantic.bindings import bindings_of
+from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, ancestors, can_follow
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
@@ -13,13 +15,13 @@ from mlint.syntax import cst
 from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import argument, default_of, method_name, receiver, referenced_function
 from mlint.values.constants import string
-from mlint.values.names import bindings_of, called, function_of, origins
+from mlint.values.names import called, origins
 
 _FILLING = ("add", "append", "update", "extend", "insert", "setdefault", "push")
 _CHECKS_AND_FILLS = re.compile(r"(?s)(?=.*\bid\()(?=.*\bin\b)(?=.*(\.add\(|\.append\(|\]\s*=[^=]))")
 
 
-@query(on_cycle=False)
+@query(start=False)
 def is_guarded(call: RecursiveCall) -> bool:
     """Whether a set is checked, filled before the descent and kept all the way round."""
     cycle = way_round(call)
@@ -101,7 +103,7 @@ def _is_kept(record: cst.BaseExpression, cycle: tuple[RecursiveCall, ...]) -> bo
     return bool(current & sources)
 
 
-@query(on_cycle=frozenset())
+@query(start=frozenset())
 def _sources(node: cst.BaseExpression) -> frozenset[Binding]:
     """The parameters that `node` is computed from."""
     found: set[Binding] = set()

@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 from mlint.domains.simulation import values
 from mlint.domains.simulation.type_tests import passes, types_in
 from mlint.domains.simulation.values import Box, TypeOf, elements, is_known, is_sample, truth
+from mlint.semantic.bindings import variable_of
 from mlint.syntax import cst
 from mlint.syntax.targets import Path, unpacked
 from mlint.syntax.trees import children
 from mlint.values.constants import UNKNOWN, arithmetic, constant
-from mlint.values.names import alternatives, called, variable_of
+from mlint.values.names import alternatives, called
 
 Known: TypeAlias = Mapping[str, Any]  # by variable
 

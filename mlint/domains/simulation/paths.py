@@ -9,13 +9,14 @@ from typing import Any
 from mlint.domains.simulation import values
 from mlint.domains.simulation.expressions import Evaluator, Known, mentions, part_of
 from mlint.domains.simulation.values import OPAQUE, Box, elements, is_known, is_sample, truth
+from mlint.semantic.bindings import is_target, variable_of
 from mlint.semantic.flow import Binding, Step, parent, step_of
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import Arguments, callee, method_name, passed, receiver
 from mlint.values.constants import UNKNOWN
-from mlint.values.names import called, is_target, origins, variable_of
+from mlint.values.names import called, origins
 
 _MAX_STATES = 24  # per step
 _MAX_VARIABLES = 48

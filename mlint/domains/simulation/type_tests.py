@@ -7,6 +7,7 @@ from typing import Any
 
 from mlint.domains.simulation.values import is_known, real_type, stand_in
 from mlint.facts.names import canonical
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import Binding
 from mlint.semantic.imports import is_outside
 from mlint.semantic.memo import query
@@ -16,7 +17,7 @@ from mlint.syntax.outline import Class
 from mlint.values.calls import default_of
 from mlint.values.classes import attribute_stores, outside_bases
 from mlint.values.constants import string
-from mlint.values.names import Origin, called, origins, owner_of, self_attribute
+from mlint.values.names import Origin, called, origins, self_attribute
 
 OTHER = "other"  # some class that no sample is an instance of
 UNRESOLVED = "unresolved"
@@ -26,7 +27,7 @@ _CLASS_NAME = re.compile(r"_*[A-Z](?=\w*[a-z])[A-Za-z0-9]*")
 _UNIONS = ("Union", "Optional")
 
 
-@query(on_cycle=frozenset())
+@query(start=frozenset())
 def types_in(node: cst.BaseExpression) -> frozenset[str]:
     """Names of builtin and abstract types, OTHER and UNRESOLVED."""
     return frozenset(name for origin in origins(node) for name in _types(origin))

@@ -13,9 +13,9 @@ from mlint.syntax.outline import Class
 from mlint.syntax.trees import walk
 from mlint.values.calls import argument, method_name, receiver, referenced_function
 from mlint.values.classes import project_classes
-from mlint.values.instances import types_of
 from mlint.values.kinds import Kind, kind_of
 from mlint.values.names import called, origins
+from mlint.values.types import types_of
 
 _CLEARS = r"zero_grad|(clear|reset)_grad|\.grad\b|['\"]grad['\"]"
 _LOOKS_AT_GRADIENT = table("abs item max mean min norm numpy pow std sum tolist")

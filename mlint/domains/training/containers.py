@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-
 from mlint.domains.training.journeys import ADDING_METHODS, PLAIN_CONTAINERS
 from mlint.facts.torch_api import CONTAINERS, MODULE_DICT_ATTRIBUTES
+from mlint.semantic.bindings import bindings_of, is_target, uses_of
 from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import body_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
 from mlint.values.calls import method_name, receiver, referenced_function
-from mlint.values.classes import methods_matching
+from mlint.values.classes import attribute_reads
 from mlint.values.constants import string
-from mlint.values.names import (
-    alternatives,
-    bindings_of,
-    called,
-    is_target,
-    self_attribute,
-    uses_of,
-)
+from mlint.values.names import alternatives, called
 
 _MAX_VISITS = 500
 
 
-@query(on_cycle=False)
+@query(start=False)
 def is_plain_container(node: cst.BaseExpression) -> bool:
     """Whether it can be a list, tuple or dict that the project's code builds."""
     if isinstance(node, cst.List | cst.Tuple | cst.Dict | cst.ListComp | cst.DictComp):
@@ -39,7 +30,7 @@ def is_plain_container(node: cst.BaseExpression) -> bool:
     return any(map(is_plain_container, _sources(node)))
 
 
-@query(on_cycle=())
+@query(start=())
 def contents(start: cst.BaseExpression) -> tuple[cst.BaseExpression, ...]:
     """The values in `start` at any depth of plain containers; itself if it is not one."""
     found: list[cst.BaseExpression] = []
@@ -99,17 +90,9 @@ def added_through(use: cst.BaseExpression) -> list[cst.BaseExpression]:
     return [given.value for given in holder.args] if adds else []
 
 
-@query(on_cycle=())
-def attribute_reads(cls: Class, name: str) -> tuple[cst.Attribute, ...]:
-    """Every read of `self.name` in `cls` and its ancestors."""
-    return tuple(_reads(cls, name, rf"\.\s*{re.escape(name)}\b"))
-
-
 def added_to_attribute(cls: Class, name: str) -> list[cst.BaseExpression]:
     """What any method puts into the container `self.name`."""
-    adding = "|".join([*ADDING_METHODS, "add_module"])
-    pattern = rf"\.\s*{re.escape(name)}\s*(\[|\.\s*({adding})\b|\+=)"
-    return [value for read in _reads(cls, name, pattern) for value in added_through(read)]
+    return [value for read in attribute_reads(cls, name) for value in added_through(read)]
 
 
 def held_by(container: cst.Call) -> list[cst.BaseExpression]:
@@ -138,13 +121,6 @@ def _is_child_name(key: cst.BaseExpression | None) -> bool:
         return True
     name = string(key)
     return bool(name and "." not in name and name not in MODULE_DICT_ATTRIBUTES)
-
-
-def _reads(cls: Class, name: str, pattern: str) -> Iterator[cst.Attribute]:
-    for scope in methods_matching(cls, pattern):
-        for node in scope.all(cst.Attribute):
-            if node.attr.value == name and self_attribute(node) and not is_target(node):
-                yield node
 
 
 def _parts(node: cst.BaseExpression) -> list[cst.BaseExpression] | None:

@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 from mlint.facts import torch_api
 from mlint.facts.layers import WRAPPERS
 from mlint.facts.names import table
+from mlint.semantic.bindings import bindings_of, is_target, uses_of
 from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.targets import unpacked
 from mlint.values.calls import method_name, receiver
-from mlint.values.names import bindings_of, called, is_target, uses_of
+from mlint.values.names import called
 
 PLAIN_CONTAINERS = table(
     "list tuple dict collections.OrderedDict collections.defaultdict collections.deque"

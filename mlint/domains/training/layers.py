@@ -21,7 +21,7 @@ from mlint.values.names import alternatives, called, is_self, origins, self_attr
 _REGISTERING = table("add_module register_module register_parameter append")
 
 
-@query(on_cycle=())
+@query(start=())
 def new_stateful(node: cst.BaseExpression) -> tuple[cst.Call, ...]:
     """The calls by which `node` builds a layer or Parameter that has state. A name builds none."""
     if not isinstance(node, cst.Call):
@@ -51,7 +51,7 @@ def built_class(call: cst.Call) -> Class | None:
     return cls if isinstance(cls, Class) and is_module(cls) else None
 
 
-@query(on_cycle=False)
+@query(start=False)
 def has_weights(cls: Class) -> bool:
     """Whether every instance has a Parameter, or a layer with state, however it is configured."""
     if any(map(_always_has_state, outside_bases(cls))):
@@ -59,7 +59,7 @@ def has_weights(cls: Class) -> bool:
     return any(_on_every_path(list(_weights_in(body))) for body in _initializers(cls))
 
 
-@query(on_cycle=False)
+@query(start=False)
 def has_buffers(cls: Class) -> bool:
     calls = (call for body in _initializers(cls) for call in body.calls)
     return _on_every_path([call for call in calls if _registers_buffer(call)])

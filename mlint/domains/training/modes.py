@@ -5,23 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.facts.layers import TRAINING_ONLY_METHODS
+from mlint.facts.layers import PER_BATCH_METHODS, TRAINING_ONLY_METHODS
+from mlint.semantic.bindings import bindings_of
+from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
+from mlint.syntax.sites import Uses
 from mlint.syntax.trees import children
 from mlint.values.calls import referenced_function
-from mlint.values.classes import attribute_stores, method, methods_matching
+from mlint.values.classes import attribute_stores, method, methods_with
 from mlint.values.evidence import tests_passed
-from mlint.values.names import bindings_of, owner_of, self_attribute
+from mlint.values.names import self_attribute
 
 # `self.training`, and a project's own version of it: `self.is_train`, `phase == "train"`.
 _MODE = re.compile(r"(^|[_'\"])(train(ing)?|eval|inference|is_grad_enabled)($|[_'\"])")
 
 
-@query(on_cycle=False)
+@query(start=False)
 def depends_on_mode(node: cst.CSTNode) -> bool:
     """Whether the value is computed from the mode, or chosen under a test of it."""
     if isinstance(node, cst.SimpleString):
@@ -35,12 +38,22 @@ def depends_on_mode(node: cst.CSTNode) -> bool:
     return any(map(depends_on_mode, children(node)))
 
 
+def runs_per_batch(function: Function) -> bool:
+    """Whether it is `forward` or a step method, or a method of its class that those call."""
+    methods = {each.name: each for each in function.owner.methods} if function.owner else {}
+    reached = [name for name in {*methods, function.name} if name in PER_BATCH_METHODS]
+    for name in reached:
+        called = methods[name].digest.called if name in methods else {}
+        reached += [each for each in called if each in methods and each not in reached]
+    return function.name in reached
+
+
 def is_under_mode_test(node: cst.CSTNode) -> bool:
     """Whether a test of the mode decides if `node` runs, here or wherever its method is called."""
     return _is_tested(node) or _is_called_under_test(scope_of(node))
 
 
-@query(on_cycle=False)
+@query(start=False)
 def is_callers_choice(node: cst.CSTNode | None) -> bool:
     """Whether `node` is an argument, or is unpacked from one, in a method other than `__init__`."""
     return any(
@@ -56,7 +69,7 @@ def _is_tested(node: cst.CSTNode) -> bool:
     return any(is_callers_choice(test) or depends_on_mode(test) for test in tests)
 
 
-@query(on_cycle=False)
+@query(start=False)
 def _is_called_under_test(scope: Scope) -> bool:
     if scope.name in TRAINING_ONLY_METHODS:
         return True
@@ -68,7 +81,7 @@ def _references(scope: Scope) -> Iterator[cst.CSTNode]:
     if scope.parent:
         yield from (name for name in scope.parent.all(cst.Name) if name.value == scope.name)
     elif cls := owner_of(scope):
-        for caller in methods_matching(cls, rf"\.\s*{re.escape(scope.name)}\b"):
+        for caller in methods_with(cls, Uses(scope.name)):
             yield from (n for n in caller.all(cst.Attribute) if self_attribute(n) == scope.name)
 
 

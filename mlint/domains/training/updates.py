@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator
 from mlint.semantic.flow import Step, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
-from mlint.semantic.triggers import candidate
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.trees import dotted
@@ -76,12 +75,10 @@ def may_do(call: cst.Call, pattern: str) -> bool:
     return bool(function and leads_to(function, pattern))
 
 
-@query(on_cycle=False)
+@query(start=False)
 def leads_to(function: Function, pattern: str) -> bool:
     if re.search(pattern, function.text):
         return True
-    if not function.node:
-        return any(leads_to(helper, pattern) for helper in candidate(function).helpers())
     body = body_of(function)
     return bool(body and any(may_do(call, pattern) for call in body.calls))
 

@@ -1,0 +1,111 @@
+"""Which bindings a name can read, and which names can read a binding."""
+
+from __future__ import annotations
+
+from mlint.semantic.flow import Binding, ancestors, parent, step_of
+from mlint.semantic.memo import memo, query
+from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
+from mlint.syntax import cst
+from mlint.syntax.outline import Function, Outline
+
+_MAX_BINDINGS = 32
+
+
+def variable_of(name: cst.Name) -> str:
+    """Unique within its scope: a comprehension's `x` is not the function's `x`."""
+    return memo().renamed.get(name, name.value)
+
+
+def binding_at(target: cst.CSTNode) -> Binding | None:
+    """The binding that a name in a target, or a parameter, makes."""
+    return scope_of(target).bound.get(target)
+
+
+@query(start=())
+def bindings_of(name: cst.Name) -> tuple[Binding, ...]:
+    """The bindings that `name` can read, in its own function or one around it."""
+    variable, step = variable_of(name), step_of(name)
+    scope = step.scope
+    if found := scope.flow.reaching(variable, step):
+        return found
+    own = tuple(scope.flow.bindings.get(variable, ()))
+    declared = scope.flow.outer_names.get(variable)
+    if declared == "global" or (own and not declared):
+        # Only a lambda can read what is bound after it.
+        return own if any(isinstance(outer, cst.Lambda) for outer in ancestors(name)) else ()
+    while scope.parent:
+        scope = scope.parent
+        if variable in scope.flow.bindings:
+            return (*scope.flow.bindings[variable], *own)[:_MAX_BINDINGS]
+    return ()
+
+
+def uses_of(binding: Binding) -> tuple[cst.Name, ...]:
+    """The names that can read `binding`, those in inner functions included."""
+    return _readers(binding.step.scope, binding.name).get(binding, ())
+
+
+@query(start=())
+def global_reads(outline: Outline, name: str) -> tuple[cst.Name, ...]:
+    """Where the functions of a file read one of its globals."""
+    return tuple(
+        node
+        for scope in scopes_with(outline, name)
+        if scope.is_function
+        and (name not in scope.flow.bindings or scope.flow.outer_names.get(name) == "global")
+        for node in scope.all(cst.Name)
+        if node.value == name and not is_target(node) and not bindings_of(node)
+    )
+
+
+@query(start=())
+def global_writes(outline: Outline, name: str) -> tuple[Binding, ...]:
+    """Where the functions of a file bind one of its globals."""
+    return tuple(
+        binding
+        for body in map(body_of, _writers(outline).get(name, ()))
+        for scope in (body.with_inner() if body else ())
+        if scope.flow.outer_names.get(name) == "global"
+        for binding in scope.flow.bindings.get(name, ())
+    )
+
+
+def is_target(node: cst.CSTNode) -> bool:
+    """Whether `node` is assigned or deleted without being read."""
+    outer = parent(node)
+    while isinstance(outer, cst.Element | cst.StarredElement | cst.Tuple | cst.List):
+        node, outer = outer, parent(outer)
+    if isinstance(outer, cst.AnnAssign | cst.For | cst.CompFor | cst.NamedExpr):
+        return outer.target is node
+    if isinstance(outer, cst.WithItem):
+        return outer.item is not node
+    return isinstance(outer, cst.AssignTarget | cst.Del) or (
+        isinstance(outer, cst.Param) and outer.name is node
+    )
+
+
+@query()
+def _readers(scope: Scope, name: str) -> dict[Binding, tuple[cst.Name, ...]]:
+    found: dict[Binding, list[cst.Name]] = {}
+    for node in _names_in(scope).get(name, ()):
+        for binding in () if is_target(node) else bindings_of(node):
+            found.setdefault(binding, []).append(node)
+    return {binding: tuple(nodes) for binding, nodes in found.items()}
+
+
+@query()
+def _names_in(scope: Scope) -> dict[str, list[cst.Name]]:
+    names: dict[str, list[cst.Name]] = {}
+    for inner in scope.with_inner():
+        for name in inner.all(cst.Name):
+            names.setdefault(name.value, []).append(name)
+    return names
+
+
+@query()
+def _writers(outline: Outline) -> dict[str, list[Function]]:
+    writers: dict[str, list[Function]] = {}
+    for function in outline.functions:
+        for name in function.digest.shared:
+            writers.setdefault(name, []).append(function)
+    return writers

@@ -1,0 +1,169 @@
+"""Matches sites. This is all the selecting that there is: with it off, everything matches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from mlint.base.cycles import cycles
+from mlint.semantic import symbols
+from mlint.semantic.memo import memo, query
+from mlint.syntax.digests import Construct, Digest, Dotted
+from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
+from mlint.syntax.sites import AllOf, AnyOf, Mark, Reaches, Site, Spells
+
+# What a rule is run on: an outermost function or method, or the top level of a file.
+Unit: TypeAlias = "Function | Outline"
+_Code: TypeAlias = "Function | Outline | Class | Assignment"
+
+_OWN_CLASS = ("cls", "type", "__class__")
+
+
+def matches(site: Site, unit: Unit) -> bool:
+    if not memo().selects:
+        return True
+    if isinstance(site, Mark):
+        return site.is_in(unit.digest)
+    if isinstance(site, AllOf):
+        return matches(site.first, unit) and matches(site.second, unit)
+    if isinstance(site, AnyOf):
+        return matches(site.first, unit) or matches(site.second, unit)
+    if isinstance(site, Reaches):
+        return site.mark.is_in(unit.digest) or bool(site.bit & _around(unit, len(site.watched)))
+    if isinstance(site, Spells):
+        text = unit.outline.source_of(unit)[0] if isinstance(unit, Function) else unit.text
+        return site.is_in(text, unit.digest)
+    return isinstance(unit, Function) and bool(cycle_mates(unit))
+
+
+def may_lead_to(function: Function, site: Reaches) -> bool:
+    """Whether calling `function` can run code with the mark, given nothing that has it."""
+    if not memo().selects or site.mark.is_in(function.digest):
+        return True
+    return bool(site.bit & _reached(function, len(site.watched)))
+
+
+def cycle_mates(function: Function) -> tuple[Function, ...]:
+    """The outermost functions that may share a call cycle with this one, itself included."""
+    return _cycles_in(function.outline).get(function, ())
+
+
+def dispatcher_of(function: Function) -> str:
+    """`f` for a handler under `@f.register`."""
+    registered = (d[-2] for d in function.decorators if len(d) > 1 and d[-1] == "register")
+    return next(registered, "")
+
+
+@query(start=0)
+def _around(unit: Unit, marks: int) -> int:
+    """The bits of what it reaches, and of what its callers in its file may hand to it."""
+    found = _reached(unit, marks)
+    if isinstance(unit, Function):
+        for caller in _callers(unit):
+            found |= _around(caller, marks)
+    return found
+
+
+def _callers(function: Function) -> Iterator[Unit]:
+    outline = function.outline
+    for name in call_names(function):
+        yield from outline.mentioning.get(name, ())
+        if name in outline.digest.names:
+            yield outline
+
+
+def call_names(function: Function) -> list[str]:
+    """The last words of the calls by which its own file can be seen to run it."""
+    if function.name in ("forward", "__call__"):
+        return []
+    if function.name != "__init__" or not function.owner:
+        return [function.name]
+    family = (cls for cls in function.outline.classes if function.owner in symbols.ancestry(cls))
+    return list(dict.fromkeys([function.owner.name, *(cls.name for cls in family)]))
+
+
+@query(start=0)
+def _reached(code: _Code, marks: int) -> int:
+    found = 0
+    if not isinstance(code, Class):
+        for place, mark in enumerate(Reaches.watched):
+            found |= mark.is_in(code.digest) << place
+    for supplier in _suppliers(code):
+        found |= _reached(supplier, marks)
+    return found
+
+
+@query(start=())
+def _suppliers(code: _Code) -> tuple[_Code, ...]:
+    """The code that it names. An instance may be asked for anything, so a class names all of it."""
+    if isinstance(code, Class):
+        bases = [base for base in symbols.ancestry(code)[1:] if isinstance(base, Class)]
+        members = (member for named in code.members.values() for member in named)
+        return (*bases, *(each for each in members if isinstance(each, Function | Assignment)))
+    outline = code if isinstance(code, Outline) else code.outline
+    found: list[Symbol] = []
+    for path in code.digest.paths:
+        if path[0] in outline.members or outline.star_imports:
+            found += _along(symbols.global_symbols(outline, path[0]), path)
+        if isinstance(code, Function) and code.owner and path[0] in (code.receiver, "super"):
+            found += _own_members(code.owner, path[1] if path[1:] else "forward")
+    for name, imported in code.digest.imports:
+        paths = (path for path in code.digest.paths if path[0] == name)
+        found += (s for path in paths for s in _along(symbols.imported(outline, imported), path))
+    if isinstance(code, Assignment):
+        found += (each for each in outline.functions if code.name in each.digest.shared)
+    return tuple(dict.fromkeys(each for each in found if not isinstance(each, str | Outline)))
+
+
+def _along(found: tuple[Symbol, ...], path: Dotted) -> Iterator[Symbol]:
+    """Through modules, as far as the first definition."""
+    for name in path[1:]:
+        yield from found
+        found = symbols.follow(tuple(s for s in found if isinstance(s, Outline)), (name,))
+    yield from found
+
+
+@query(start=())
+def _own_members(cls: Class, name: str) -> tuple[Symbol, ...]:
+    """What defines or sets `self.name`."""
+    found: list[Symbol] = []
+    for ancestor in symbols.ancestry(cls):
+        if isinstance(ancestor, Class):
+            found += symbols.class_attribute(ancestor, name) if name in ancestor.members else ()
+            found += (method for method in ancestor.methods if name in method.digest.stored)
+    return tuple(found)
+
+
+@query()
+def _cycles_in(outline: Outline) -> dict[Function, tuple[Function, ...]]:
+    if not memo().selects:
+        return dict.fromkeys(outline.functions, tuple(outline.functions))
+    named: dict[str, list[Function]] = {}
+    for function in outline.functions:
+        for name in filter(None, {function.name, dispatcher_of(function)}):
+            named.setdefault(name, []).append(function)
+
+    def referred_to(function: Function) -> Iterator[Function]:
+        digest = function.digest
+        if Construct.INNER_RECURSION in digest.constructs or _calls_its_instance(function, digest):
+            yield function
+        for path in digest.paths:
+            yield from (each for each in named.get(path[-1], ()) if _means(function, path, each))
+
+    found = (
+        tuple(sorted(c, key=lambda f: f.first)) for c in cycles(outline.functions, referred_to)
+    )
+    return {function: mates for mates in found for function in mates}
+
+
+def _calls_its_instance(function: Function, digest: Digest) -> bool:
+    return function.name == "__call__" and function.receiver in digest.called
+
+
+def _means(user: Function, path: Dotted, namesake: Function) -> bool:
+    if not namesake.owner or len(path) == 1:
+        return not namesake.owner and len(path) == 1
+    is_own = user.owner and path[-2] in (user.receiver, *_OWN_CLASS)
+    if is_own and user.owner and namesake.name in user.owner.members:
+        return namesake.owner is user.owner
+    return bool(is_own) or path[-2] == namesake.owner.name

@@ -1,0 +1,218 @@
+"""What a definition names and does, as sets of words. Comments and strings leave no trace here.
+
+Sites are matched against digests, and the analysis uses them as an index of what to parse.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cache
+from typing import Any, TypeAlias
+
+Dotted: TypeAlias = tuple[str, ...]
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+class Construct(Enum):
+    LOOP = auto()  # or a comprehension
+    DISPLAY = auto()  # a list, tuple or dict is written out, or comprehended
+    REPETITION = auto()  # [...] * n
+    JOINED_CONTEXTS = auto()  # with a and b:
+    IN_PLACE_WRITE = auto()  # a += b, or a[i] = b
+    INNER_FUNCTION = auto()  # or a lambda
+    INNER_RECURSION = auto()  # An inner function names itself, or another one.
+    LOCAL_CLASS = auto()
+
+
+@dataclass(unsafe_hash=True, slots=True)  # Never changed, but a frozen one is slow to make.
+class Import:
+    parts: Dotted
+    level: int = 0  # leading dots
+
+
+@dataclass(eq=False, slots=True)
+class Digest:
+    names: set[str] = field(default_factory=set)  # variables, attributes and keywords
+    paths: set[Dotted] = field(default_factory=set)  # each whole `a.b.c`; `a().b` counts as `a.b`
+    called: dict[str, int] = field(default_factory=dict)  # last word: most positional arguments
+    discarded: set[str] = field(default_factory=set)  # called as a statement
+    stored: set[str] = field(default_factory=set)  # attributes that are assigned
+    defined: set[str] = field(default_factory=set)  # functions: itself, and those inside it
+    shared: set[str] = field(default_factory=set)  # declared `global`
+    constructs: set[Construct] = field(default_factory=set)
+    imports: list[tuple[str, Import]] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)  # `new = a.old` and `import old as new`
+
+    def absorb(self, other: Digest) -> None:
+        self.names |= other.names
+        self.paths |= other.paths
+        self.discarded |= other.discarded
+        self.stored |= other.stored
+        self.constructs |= other.constructs
+        self.aliases |= other.aliases
+        for word, count in other.called.items():
+            self.called[word] = max(count, self.called.get(word, 0))
+
+    def undo_aliases(self, of_file: dict[str, str]) -> None:
+        """Whatever is done under an alias is done under the real name too."""
+        aliases = of_file | self.aliases if self.aliases else of_file
+        for alias in aliases.keys() & self.names:
+            word, seen = alias, {alias}
+            while (word := aliases.get(word, word)) not in seen:
+                seen.add(word)
+                self.names.add(word)
+                if alias in self.called:
+                    self.called[word] = max(self.called[alias], self.called.get(word, 0))
+                if alias in self.discarded:
+                    self.discarded.add(word)
+
+
+def digest_of(roots: Iterable[ast.AST]) -> Digest:
+    """Every node of every checked file comes here, so the common kinds are handled in line."""
+    digest = Digest()
+    names, paths, called = digest.names, digest.paths, digest.called
+    pending: list[Any] = list(roots)
+    for node in pending:
+        kind: Any = type(node)
+        if kind is ast.Name:
+            names.add(node.id)
+            paths.add((node.id,))
+        elif kind is ast.Attribute:
+            if type(node.ctx) is ast.Store:
+                digest.stored.add(node.attr)
+            parts: Dotted = ()
+            while type(node) is ast.Attribute:
+                parts, node = (node.attr, *parts), node.value
+            if type(node) is ast.Name:
+                parts = (node.id, *parts)
+                paths.add(parts)
+            else:
+                pending.append(node)
+                if type(node) is ast.Call and type(node.func) is ast.Name:
+                    paths.add((node.func.id, *parts))
+            names.update(parts)
+        elif kind is ast.Call:
+            word = last_word(node.func)
+            if called.get(word, -1) < len(node.args):
+                called[word] = len(node.args)
+            pending += node.args
+            pending.append(node.func)
+            for keyword in node.keywords:
+                names.add(keyword.arg or "")
+                pending.append(keyword.value)
+        elif kind is not ast.Constant:
+            if kind in _NOTED:
+                _note(digest, node)
+            for name in _fields(kind):
+                value = getattr(node, name)
+                if type(value) is list:
+                    pending += value
+                elif value is not None:
+                    pending.append(value)
+    return digest
+
+
+_CONSTRUCTS = {
+    **dict.fromkeys((ast.For, ast.AsyncFor, ast.While, ast.comprehension), Construct.LOOP),
+    **dict.fromkeys((ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp), Construct.DISPLAY),
+    ast.AugAssign: Construct.IN_PLACE_WRITE,
+    ast.Lambda: Construct.INNER_FUNCTION,
+    ast.ClassDef: Construct.LOCAL_CLASS,
+}
+_NOTED = {*_CONSTRUCTS, *FUNCTIONS, ast.Expr, ast.BinOp, ast.Subscript, ast.withitem, ast.Global}
+_NOTED |= {ast.Assign, ast.Import, ast.ImportFrom}
+# Fields that hold no code that runs.
+_SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "names", "type_comment", "kwd_attrs"}
+
+
+def _note(digest: Digest, node: Any) -> None:
+    kind = type(node)
+    if kind is ast.Assign:
+        if type(node.targets[0]) is ast.Name and (word := last_word(node.value)):
+            digest.aliases[node.targets[0].id] = word
+    elif kind is ast.BinOp:
+        sides = (type(node.left), type(node.right))
+        if type(node.op) is ast.Mult and (ast.List in sides or ast.Tuple in sides):
+            digest.constructs.add(Construct.REPETITION)
+    elif kind is ast.Subscript:
+        if type(node.ctx) is ast.Store:
+            digest.constructs.add(Construct.IN_PLACE_WRITE)
+    elif kind in _CONSTRUCTS:
+        digest.constructs.add(_CONSTRUCTS[kind])
+    elif kind is ast.Expr:
+        if type(node.value) is ast.Call:
+            digest.discarded.add(last_word(node.value.func))
+    elif kind is ast.withitem:
+        if type(node.context_expr) is ast.BoolOp:
+            digest.constructs.add(Construct.JOINED_CONTEXTS)
+    elif kind is ast.Global:
+        digest.shared.update(node.names)
+    elif kind in FUNCTIONS:
+        _note_function(digest, node)
+    else:
+        digest.imports += (imports := list(bound_imports(node)))
+        digest.aliases.update((name, each.parts[-1]) for name, each in imports if each.parts)
+
+
+def _note_function(digest: Digest, node: ast.FunctionDef) -> None:
+    if digest.defined:
+        digest.constructs.add(Construct.INNER_FUNCTION)
+    elif inner := [each for each in statements_in(node.body) if type(each) in _DEFINITIONS]:
+        inside = digest_of(inner)
+        if not inside.defined.isdisjoint(inside.names):
+            digest.constructs.add(Construct.INNER_RECURSION)
+    digest.defined.add(node.name)
+
+
+_DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+
+
+@cache
+def _fields(kind: type) -> tuple[str, ...]:
+    """Nothing for the strings, numbers and gaps that some fields hold."""
+    return tuple(name for name in getattr(kind, "_fields", ()) if name not in _SKIPPED)
+
+
+def statements_in(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements of one scope in source order, through `if`, `try`, loops and the like."""
+    pending = body[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if type(node) not in _DEFINITIONS and (hasattr(node, "body") or type(node) is ast.Match):
+            clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+            inner = [statement for clause in clauses for statement in getattr(clause, "body", ())]
+            pending += (inner + getattr(node, "orelse", []) + getattr(node, "finalbody", []))[::-1]
+
+
+def last_word(node: ast.AST) -> str:
+    """The `c` of `a.b.c` or of `c`."""
+    if type(node) is ast.Attribute:
+        return node.attr
+    return node.id if type(node) is ast.Name else ""
+
+
+def path_of(node: ast.AST) -> Dotted:
+    """`a.b.c` as its parts; nothing for any other expression."""
+    parts = []
+    while type(node) is ast.Attribute:
+        parts.append(node.attr)
+        node = node.value
+    return (node.id, *reversed(parts)) if type(node) is ast.Name else ()
+
+
+def bound_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Import]]:
+    """Each name that the statement binds. That of a star import is `*`."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            parts = tuple(alias.name.split("."))
+            yield alias.asname or parts[0], Import(parts if alias.asname else parts[:1])
+        return
+    module = tuple(node.module.split(".")) if node.module else ()
+    for alias in node.names:
+        parts = module if alias.name == "*" else (*module, alias.name)
+        yield alias.asname or alias.name, Import(parts, node.level)

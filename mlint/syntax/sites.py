@@ -1,0 +1,127 @@
+"""Where a rule applies, as data. `a & b` needs both, and `a | b` either.
+
+A site only saves time, so it must be generous: it may take a definition that has no finding, but
+never leave out one that has. Names are given in full or by their last word.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mlint.syntax.digests import Construct, Digest
+
+
+class Site:
+    def __and__(self, other: Site) -> Site:
+        return AllOf(self, other)
+
+    def __or__(self, other: Site) -> Site:
+        return AnyOf(self, other)
+
+
+@dataclass(frozen=True, eq=False)
+class AllOf(Site):
+    first: Site
+    second: Site
+
+
+@dataclass(frozen=True, eq=False)
+class AnyOf(Site):
+    first: Site
+    second: Site
+
+
+class Mark(Site):
+    """A site that a digest settles."""
+
+    def __init__(self, *names: str | Iterable[str]) -> None:
+        given = (name for each in names for name in ([each] if isinstance(each, str) else each))
+        self.words = frozenset(name.rpartition(".")[2] for name in given)
+
+    def is_in(self, digest: Digest) -> bool:
+        raise NotImplementedError
+
+    def _meets(self, words: set[str]) -> bool:
+        return not self.words.isdisjoint(words) if self.words else bool(words)
+
+
+class Uses(Mark):
+    """It has a variable, an attribute or a keyword of one of these names."""
+
+    def is_in(self, digest: Digest) -> bool:
+        return self._meets(digest.names)
+
+
+class Calls(Mark):
+    """It calls one of these, with at least so many positional arguments."""
+
+    def __init__(self, *names: str | Iterable[str], arguments: int = 0) -> None:
+        super().__init__(*names)
+        self.arguments = arguments
+
+    def is_in(self, digest: Digest) -> bool:
+        words = self.words.intersection(digest.called)
+        return bool(words) and max(map(digest.called.__getitem__, words)) >= self.arguments
+
+
+class Discards(Mark):
+    """It calls one of these as a statement. With no names, anything."""
+
+    def is_in(self, digest: Digest) -> bool:
+        return self._meets(digest.discarded)
+
+
+class Sets(Mark):
+    """It assigns to an attribute of one of these names. With no names, to any."""
+
+    def is_in(self, digest: Digest) -> bool:
+        return self._meets(digest.stored)
+
+
+class Defines(Mark):
+    """It is, or holds, a function of one of these names."""
+
+    def is_in(self, digest: Digest) -> bool:
+        return self._meets(digest.defined)
+
+
+class Has(Mark):
+    """It holds one of these constructs."""
+
+    def __init__(self, *constructs: Construct) -> None:
+        self.constructs = frozenset(constructs)
+
+    def is_in(self, digest: Digest) -> bool:
+        return not self.constructs.isdisjoint(digest.constructs)
+
+
+class Spells(Site):
+    """One of these words is anywhere in its text, comments and strings included. For plugins."""
+
+    def __init__(self, words: frozenset[str]) -> None:
+        self.words = words
+
+    def is_in(self, text: str, digest: Digest) -> bool:
+        return not self.words.isdisjoint(digest.names.union(re.findall(r"\w+", text)))
+
+
+class Recurses(Site):
+    """It may come back to itself, through the functions of its file."""
+
+
+class Reaches(Site):
+    """The mark is in it, or in the project's code that it may call or get a value from.
+
+    That takes in the functions, classes and globals that it names, in any file, the methods that
+    set the attributes that it reads, and its callers in its own file.
+    """
+
+    # Every mark that is looked for at a distance, so that one search serves them all.
+    watched: list[Mark] = []  # noqa: RUF012
+
+    def __init__(self, mark: Mark) -> None:
+        self.mark = mark
+        self.bit = 1 << len(self.watched)
+        self.watched.append(mark)

@@ -1,0 +1,71 @@
+"""The one door for rules. A rule imports this, `mlint.facts`, and the domains that it needs."""
+
+from mlint.base.findings import Edit, Fix, Level, Span
+from mlint.catalog.rule import Report, rule
+from mlint.semantic.bindings import binding_at, bindings_of, is_target, uses_of
+from mlint.semantic.definitions import function_of, owner_of, receiver_class
+from mlint.semantic.edits import (
+    append,
+    call_method,
+    outer_span,
+    prepend,
+    quote,
+    replace,
+    source_of,
+    spelled,
+    statement_of,
+    wrap,
+)
+from mlint.semantic.flow import (
+    Binding,
+    ancestors,
+    can_follow,
+    enclosing_tries,
+    is_inside,
+    loops_around,
+    parent,
+    step_of,
+    steps_after,
+)
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, Store, body_of, scope_of, span_of
+from mlint.syntax import cst
+from mlint.syntax.digests import Construct
+from mlint.syntax.outline import Class, Function
+from mlint.syntax.sites import Calls, Defines, Discards, Has, Reaches, Recurses, Sets, Uses
+from mlint.syntax.trees import dotted, last_word, structure, walk
+from mlint.values.annotations import UNTYPED
+from mlint.values.calls import argument, default_of, has_unpacking, method_name, receiver
+from mlint.values.classes import (
+    attribute_reads,
+    attribute_stores,
+    is_module,
+    method,
+    project_classes,
+)
+from mlint.values.constants import UNKNOWN, constant, constants, number, string, truth
+from mlint.values.containers import contents, entries
+from mlint.values.evidence import tests_passed
+from mlint.values.frames import frames_of
+from mlint.values.identity import before, is_same, may_be_same, place_of, trail, underlying
+from mlint.values.inference import infer
+from mlint.values.kinds import Kind, is_tensor, kind_of
+from mlint.values.model import (
+    SHALLOW,
+    Argument,
+    At,
+    Constant,
+    Container,
+    Context,
+    Instance,
+    Outside,
+    Part,
+    Result,
+    Value,
+    Values,
+)
+from mlint.values.names import called, is_self, origins, qualified_name, self_attribute
+from mlint.values.results import calls_of, operations
+from mlint.values.timeline import Moment, nearest, reachable, timeline
+from mlint.values.types import types_of
+from mlint.values.uses import Use, derived_uses, uses

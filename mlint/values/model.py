@@ -1,0 +1,309 @@
+"""The values that `infer` gives, and the contexts in which they are worked out.
+
+All are interned for the length of a check, so equal ones are the same object.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from mlint.base.lazy import lazy
+from mlint.facts.names import canonical
+from mlint.semantic.flow import Binding, step_of
+from mlint.semantic.memo import memo
+from mlint.syntax import cst
+from mlint.syntax.outline import Class, Function, Outline
+
+MAX_VALUES = 48  # in one answer; more become ANYTHING
+MAX_CALLS = 4  # that a context remembers
+MAX_ENCLOSURE = 12  # of contexts and values within each other; this keeps their number finite
+
+Key: TypeAlias = Hashable  # of an item
+EACH: Key = ...  # stands for any key
+
+
+class _Interning(type):
+    def __call__(cls, *fields: Any, **named: Any) -> Any:
+        assert not named
+        interned, key = memo().interned, (cls, *fields)
+        if key not in interned:
+            interned[key] = made = super().__call__(*fields)
+            made.enclosure = (cls in _ENCLOSING) + max(map(_enclosure, fields), default=0)
+            made.fields = fields
+        return interned[key]
+
+
+class Interned(metaclass=_Interning):
+    """Give every field, by position."""
+
+    enclosure: int
+    fields: tuple[Any, ...]
+
+    @lazy
+    def rank(self) -> str:
+        """Puts values in an order that does not depend on how they were come by."""
+        return f"{_rank(self.fields)}{type(self).__name__}"
+
+
+def _enclosure(field: object) -> int:
+    if isinstance(field, Interned):
+        return field.enclosure
+    return max(map(_enclosure, field), default=0) if isinstance(field, tuple) else 0
+
+
+def _rank(field: Any) -> str:
+    if isinstance(field, Interned):
+        return field.rank[:200]
+    if isinstance(field, tuple):
+        return "".join(map(_rank, field))
+    if isinstance(field, Binding):
+        return _rank(field.target)
+    if isinstance(field, Function | Class):
+        return f"{field.outline.path}:{getattr(field, 'first', 0):08}{field.name},"
+    if isinstance(field, Outline):
+        return field.path
+    if isinstance(field, cst.CSTNode):
+        step = step_of(field)
+        unit = step.scope.outermost.outlined
+        place = f"{unit.first if unit else 0:08}{step.scope.name}{step.index:08}"
+        return f"{step.scope.outline.path}:{place}{step.nodes.index(field):06},"
+    return f"{field!r},"
+
+
+# Contexts
+
+
+class At(NamedTuple):
+    """An expression, in the context in which it runs."""
+
+    node: cst.BaseExpression
+    context: Context = None
+
+
+@dataclass(eq=False)
+class Stage(Interned):
+    """What the first `count` layers of a Sequential make of what `invocation` gives it."""
+
+    sequential: Instance
+    count: int
+    invocation: Invocation
+
+
+# What has values, which are worked out only when someone asks `infer` for them.
+Operand: TypeAlias = "At | Stage | Values"
+
+
+@dataclass(eq=False)
+class Invocation(Interned):
+    """A call with its arguments, including those that a `partial` or a `*args` supplies."""
+
+    call: cst.Call
+    context: Context
+    positional: tuple[Operand, ...]
+    keywords: tuple[tuple[str, Operand], ...]
+    is_open: bool  # An unpacking may supply more.
+
+    def operand(self, position: int | None, keyword: str = "") -> Operand | None:
+        if position is not None and position < len(self.positional):
+            return self.positional[position]
+        return next((given for name, given in self.keywords if name == keyword), None)
+
+
+@dataclass(eq=False)
+class Frame(Interned):
+    """One run of a function. With no invocation, any caller may have started it."""
+
+    code: Function | cst.Lambda
+    receiver: Value | None
+    closure: Context
+    invocation: Invocation | None
+
+    @property
+    def invocations(self) -> list[Invocation]:
+        """The calls that led here, the latest first."""
+        found, frame = [], self
+        while frame.invocation:
+            found.append(frame.invocation)
+            if not isinstance(frame.invocation.context, Frame):
+                break
+            frame = frame.invocation.context
+        return found
+
+
+class _Shallow:
+    def __repr__(self) -> str:
+        return "SHALLOW"
+
+
+# Follow names only: enter no call, open no container or instance, and look for no caller.
+SHALLOW = _Shallow()
+# With None, a function is taken as its own file calls it.
+Context: TypeAlias = "Frame | _Shallow | None"
+
+
+def invocations_of(context: Context) -> list[Invocation]:
+    return context.invocations if isinstance(context, Frame) else []
+
+
+# Values
+
+
+class Value(Interned):
+    pass
+
+
+class Unknown(Value):
+    pass
+
+
+@dataclass(eq=False)
+class Constant(Value):
+    """A literal, None, True or False."""
+
+    node: cst.CSTNode
+    value: Any
+
+
+@dataclass(eq=False)
+class Outside(Value):
+    """A module, function, class or constant outside the project."""
+
+    spelling: str
+
+    @property
+    def name(self) -> str:
+        return canonical(self.spelling)
+
+
+@dataclass(eq=False)
+class Definition(Value):
+    """A class or a module of the project."""
+
+    symbol: Class | Outline
+
+
+@dataclass(eq=False)
+class Routine(Value):
+    """A function, a bound method or a lambda of the project."""
+
+    code: Function | cst.Lambda
+    receiver: Value | None
+    closure: Context
+
+
+@dataclass(eq=False)
+class Partial(Value):
+    function: Value
+    invocation: Invocation  # of `partial` itself
+
+
+@dataclass(eq=False)
+class Argument(Value):
+    """Whatever a caller that is out of sight gives for a parameter."""
+
+    binding: Binding
+
+
+@dataclass(eq=False)
+class Instance(Value):
+    """An object of a project's class, or from the outside class or builder of this name."""
+
+    cls: Class | str
+    node: cst.CSTNode | None  # the call that built or copied it, or a parameter; None for `self`
+    invocation: Invocation | None  # of the constructor
+
+    @property
+    def operation(self) -> str:
+        return self.cls if isinstance(self.cls, str) else ""
+
+    @property
+    def context(self) -> Context:
+        return self.invocation.context if self.invocation else None
+
+
+@dataclass(eq=False)
+class Result(Value):
+    """What an operator, or code that mlint does not read, gives.
+
+    `operation` is a function (`torch.softmax`), a method (`.softmax`), the class of the `layer`
+    that is called (`torch.nn.Softmax`), a libcst operator or node (`Add`, `Comparison`), or "".
+    """
+
+    operation: str
+    node: cst.CSTNode
+    context: Context
+    subject: Operand | None  # the receiver of a method, else the first argument or operand
+    invocation: Invocation | None
+    layer: Instance | None
+
+
+@dataclass(eq=False)
+class Part(Value):
+    """An attribute or an item of something that mlint cannot look into."""
+
+    node: cst.CSTNode
+    whole: Value
+    attribute: str
+    key: Key  # if it is no attribute
+
+
+@dataclass(eq=False)
+class Container(Value):
+    """A list, tuple, set or dict, or an iterator. `entries` says what is in it."""
+
+    maker: str  # "display", or the function, method or operator that makes it
+    node: cst.CSTNode
+    context: Context
+
+
+class Values(tuple[Value, ...]):
+    """All that an expression can be. It is empty for one that never gives a value."""
+
+    __slots__ = ()
+
+    def each(self, function: Callable[[Value], Values]) -> Values:
+        """All that `function` makes of any of them."""
+        if self is ANYTHING:
+            return self
+        return function(self[0]) if len(self) == 1 else union(map(function, self))
+
+    @property
+    def present(self) -> Values:
+        """Without None, which mostly stands for "not set yet"."""
+        if not any(map(is_none, self)):
+            return self
+        return Values(value for value in self if not is_none(value))
+
+    def made_by(self, operations: Collection[str]) -> list[Result | Instance]:
+        return [v for v in self if isinstance(v, Result | Instance) and v.operation in operations]
+
+    def all_made_by(self, operations: Collection[str]) -> bool:
+        return 0 < len(self.made_by(operations)) == len(self.present)
+
+
+def only(value: Value) -> Values:
+    return Values((value,))
+
+
+def union(groups: Iterable[Values]) -> Values:
+    filled = [group for group in groups if group]
+    if len(filled) < 2:
+        return filled[0] if filled else NOTHING
+    found = {value for group in filled for value in group}
+    if len(found) > MAX_VALUES or any(group is ANYTHING for group in filled):
+        return ANYTHING
+    return Values(sorted(found, key=lambda value: value.rank) if len(found) > 1 else found)
+
+
+def is_none(value: Value) -> bool:
+    return isinstance(value, Constant) and value.value is None
+
+
+_ENCLOSING = (Frame, Part, Partial, Stage)
+UNKNOWN_VALUE: Value = object.__new__(Unknown)
+UNKNOWN_VALUE.enclosure, UNKNOWN_VALUE.fields = 0, ()
+NOTHING = Values()
+SOMETHING = only(UNKNOWN_VALUE)
+ANYTHING = only(UNKNOWN_VALUE)  # Too many to list. It swallows whatever it is joined with.

@@ -1,0 +1,193 @@
+"""The calls of a scope in the order that they run, with the project's helpers opened up.
+
+This is the one summary of what a function does: a step that is split over helpers and methods
+reads like one that is not.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlint.base.lazy import lazy
+from mlint.semantic.flow import Step, loops_around
+from mlint.semantic.memo import query
+from mlint.semantic.scopes import Scope, body_of
+from mlint.semantic.selection import may_lead_to
+from mlint.syntax import cst
+from mlint.syntax.outline import Function
+from mlint.syntax.sites import Reaches
+from mlint.values.constants import truth
+from mlint.values.evidence import tests_passed
+from mlint.values.frames import frame_of, targets
+from mlint.values.model import Context, Frame
+
+_MAX_DEPTH = 7  # of helpers
+_MAX_MOMENTS = 30_000
+
+
+class Loop(NamedTuple):
+    node: cst.CSTNode
+    entry: Moment | None  # the call whose helper has the loop
+
+
+class Test(NamedTuple):
+    node: cst.CSTNode
+    outcome: bool
+    context: Context
+
+
+@dataclass(eq=False)
+class Moment:
+    """A call as it is reached in one way. The joints between calls have no `call`."""
+
+    index: int  # Only a loop leads to a lower one.
+    step: Step
+    context: Context
+    entry: Moment | None  # the call whose helper this lies in
+    call: cst.Call | None = None
+    is_opened: bool = False  # The moments of its helper follow it.
+    is_cut_off: bool = False  # Its helper matters, but was too deep, too long or unreadable.
+    before: list[Moment] = field(default_factory=list)
+    after: list[Moment] = field(default_factory=list)
+
+    @property
+    def chain(self) -> list[Moment]:
+        """Itself and the calls that lead to it, innermost first."""
+        return [self, *self.entry.chain] if self.entry else [self]
+
+    @lazy
+    def loops(self) -> list[Loop]:
+        """Those that repeat it, in its callers too. Innermost first."""
+        own = [Loop(node, self.entry) for node in loops_around(self.call)] if self.call else []
+        return own + (self.entry.loops if self.entry else [])
+
+    @lazy
+    def tests(self) -> list[Test]:
+        """Those that every path to it has passed, in its callers too. Latest first."""
+        passed = tests_passed(self.call) if self.call else ()
+        own = [Test(step.test, step.outcome, self.context) for step in passed if step.test]
+        return own + (self.entry.tests if self.entry else [])
+
+
+class Timeline:
+    def __init__(self, scope: Scope, interest: Reaches, context: Context) -> None:
+        self._interest = interest
+        self.moments: list[Moment] = []
+        self.start, self.exits = self._lay_out(scope, context, None)
+        self.calls = [each for each in self.moments if each.call]
+
+    def _lay_out(
+        self, scope: Scope, context: Context, entry: Moment | None
+    ) -> tuple[Moment, list[Moment]]:
+        firsts: dict[Step, Moment] = {}
+        lasts: dict[Step, list[Moment]] = {}
+        for step in scope.flow.steps:
+            earlier = [each for before in step.before for each in lasts.get(before, ())]
+            if step.index and (not earlier or _is_ruled_out(step, context)):
+                continue
+            firsts[step] = self._add(step, context, entry, earlier)
+            ends = [firsts[step]]
+            for node in step.nodes:
+                if ends and type(node) is cst.Call:
+                    ends = self._run(node, self._add(step, context, entry, ends))
+            lasts[step] = ends
+            for head in step.after:
+                if head.index <= step.index and head in firsts:
+                    _link(ends, firsts[head])
+        return firsts[scope.flow.steps[0]], [m for end in scope.exits for m in lasts.get(end, ())]
+
+    def _add(self, step: Step, context: Context, entry: Moment | None, to: list[Moment]) -> Moment:
+        self.moments.append(moment := Moment(len(self.moments), step, context, entry))
+        _link(to, moment)
+        return moment
+
+    def _run(self, call: cst.Call, moment: Moment) -> list[Moment]:
+        """Where the call leaves off."""
+        moment.call, ends = call, []
+        for target in targets(call, moment.context) or [None]:
+            frame = frame_of(target) if target else None
+            body = self._body(frame, moment) if frame else None
+            if body:
+                moment.is_opened = True
+                first, exits = self._lay_out(body, frame, moment)
+                _link([moment], first)
+                ends += exits or [moment]  # One that only raises is there to be overridden.
+            else:
+                ends.append(moment)
+        return list(dict.fromkeys(ends))
+
+    def _body(self, frame: Frame, moment: Moment) -> Scope | None:
+        function, chain = frame.code, moment.chain
+        if not isinstance(function, Function) or not may_lead_to(function, self._interest):
+            return None
+        is_running = any(getattr(each.context, "code", None) is function for each in chain)
+        has_room = len(chain) <= _MAX_DEPTH and len(self.moments) < _MAX_MOMENTS
+        body = body_of(function) if has_room and not is_running else None
+        moment.is_cut_off |= not body
+        return body
+
+
+@query()
+def timeline(scope: Scope, interest: Reaches, context: Context = None) -> Timeline:
+    """Helpers that cannot lead to the mark may be left closed, so ask only about such calls."""
+    return Timeline(scope, interest, context)
+
+
+def _link(earlier: list[Moment], later: Moment) -> None:
+    for each in earlier:
+        each.after.append(later)
+        later.before.append(each)
+
+
+def _is_ruled_out(step: Step, context: Context) -> bool:
+    """As `if training:` is in `run_epoch(training=False)`."""
+    test = step.test
+    if not isinstance(context, Frame) or not isinstance(test, cst.Name | cst.Comparison):
+        return False
+    return truth(test, context) is (not step.outcome)
+
+
+def reachable(
+    start: Moment,
+    *,
+    forward: bool = True,
+    stop: Callable[[Moment], object] | None = None,
+    same_pass: bool = False,
+) -> Iterator[Moment]:
+    """The calls that can run after `start`, or before it. No path goes past one that `stop` takes.
+
+    With `same_pass`, no loop around `start` goes round again.
+    """
+    pending, seen = [start], set()
+    while pending:
+        here = pending.pop()
+        for moment in here.after if forward else here.before:
+            head, tail = (moment, here) if forward else (here, moment)
+            if moment in seen or (same_pass and _repeats(start, head, tail)):
+                continue
+            seen.add(moment)
+            if moment.call:
+                yield moment
+            if not (moment.call and stop and stop(moment)):
+                pending.append(moment)
+
+
+def _repeats(moment: Moment, head: Moment, tail: Moment) -> bool:
+    """Whether going from `tail` to `head` starts another pass of a loop around `moment`."""
+    if head.index > tail.index:
+        return False
+    return head.index <= moment.index <= max(each.index for each in head.before)
+
+
+def nearest(
+    start: Moment,
+    is_event: Callable[[Moment], object],
+    *,
+    forward: bool = True,
+    same_pass: bool = False,
+) -> list[Moment]:
+    """The first event on each path from `start`, or the last on each path to it."""
+    found = reachable(start, forward=forward, stop=is_event, same_pass=same_pass)
+    return sorted(filter(is_event, found), key=lambda moment: moment.index)
