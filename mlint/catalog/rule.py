@@ -50,6 +50,10 @@ class Rule:
     module: str = ""  # where to import it from, if it is only listed so far
     level: Level = "error"
 
+    @property
+    def is_built_in(self) -> bool:
+        return (self.module or self.check.__module__).startswith("mlint_rules.")
+
 
 def rule(
     code: str,

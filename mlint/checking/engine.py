@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from mlint.base.deep_stack import run_on_deep_stack
@@ -11,9 +12,9 @@ from mlint.base.errors import Unanalysable
 from mlint.base.findings import Finding, Related, Span
 from mlint.catalog.rule import Report, Rule
 from mlint.checking.placing import placed_in
-from mlint.semantic.memo import Memo, memo
-from mlint.semantic.scopes import Scope, parse_function, parse_top_level, scope_of, span_of
-from mlint.semantic.selection import Unit, matches
+from mlint.semantic.memo import Memo, Trees, memo
+from mlint.semantic.scopes import Scope, holder_of, parse_function, parse_top_level, span_of
+from mlint.semantic.selection import Unit, selected
 from mlint.semantic.workspace import Workspace
 from mlint.syntax.outline import Function, Outline
 from mlint.syntax.outlining import outline_of
@@ -36,25 +37,47 @@ def analyse(
 ) -> Analysis:
     """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees all of it."""
 
+    dependencies: dict[str, str] = {}
+
+    @contextmanager
+    def working_on(outline: Outline, trees: Trees) -> Iterator[None]:
+        known = Memo(outline, workspace, torch_version, not exhaustive, trees)
+        with known.activated():
+            yield
+        dependencies.update(known.dependencies)
+
     def run() -> Analysis:
         try:
             outline = outline_of(os.path.abspath(path), text)
-            known = Memo(outline, workspace, torch_version, selects=not exhaustive)
-            with known.activated():
-                findings = _findings(outline, path, rules)
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
         except Unanalysable as error:
             return Analysis((Finding(path, Span.at(1), "ML000", f"file not checked: {error}"),))
-        return Analysis(findings, known.dependencies)
+        with working_on(outline, "drafted"):
+            units: list[Unit] = [outline, *outline.functions]
+            jobs = [(rule, unit) for rule in rules for unit in selected(rule.site, units)]
+            own = [job for job in jobs if job[0].is_built_in and (exhaustive or _may_report(*job))]
+        plugins = [job for job in jobs if not job[0].is_built_in]
+        found: list[Finding] = []
+        passes: dict[Trees, list[tuple[Rule, Unit]]] = {"parsed": own, "whole": plugins}
+        for trees, chosen in passes.items():
+            with working_on(outline, trees):
+                found += (finding for job in chosen for finding in _check(*job, path))
+        return Analysis(_distinct(found), dependencies)
 
     return run_on_deep_stack(run)
 
 
-def _findings(outline: Outline, path: str, rules: Sequence[Rule]) -> tuple[Finding, ...]:
+def _may_report(rule: Rule, unit: Unit) -> bool:
+    """On a draft. Whatever goes wrong there is left to the run on a parsed tree."""
+    try:
+        return any(any(rule.check(scope)) for scope in _parsed(unit).with_inner())
+    except Exception:
+        return True
+
+
+def _distinct(found: list[Finding]) -> tuple[Finding, ...]:
     """One for each place and rule: an error before a warning, and then the shortest trail."""
-    units: list[Unit] = [outline, *outline.functions]
-    found = [finding for rule in rules for unit in units for finding in _check(rule, unit, path)]
     findings: dict[tuple[Span, str, str], Finding] = {}
     for finding in sorted(found, key=lambda each: (each.level, len(each.related))):
         reason = finding.problem if finding.code == "ML000" else ""
@@ -70,9 +93,8 @@ def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
 
 def _check(rule: Rule, unit: Unit, path: str) -> Iterator[Finding]:
     try:
-        if not rule.site or matches(rule.site, unit):
-            reports = [each for scope in _parsed(unit).with_inner() for each in rule.check(scope)]
-            yield from filter(None, (_finding(rule, report, path) for report in reports))
+        reports = [each for scope in _parsed(unit).with_inner() for each in rule.check(scope)]
+        yield from filter(None, (_finding(rule, report, path) for report in reports))
     except Unanalysable as error:
         yield _not_checked(unit, path, str(error))
     except MemoryError:
@@ -105,7 +127,7 @@ def _finding(rule: Rule, report: Report, path: str) -> Finding | None:
         return None
     related = []
     for node, message in dict.fromkeys(placed.related):
-        outline = scope_of(node).outline
+        outline = holder_of(node).outline
         related.append(Related(path if outline is home else outline.path, span_of(node), message))
     details = (placed.problem, placed.remedy, tuple(related), placed.fix)
     return Finding(

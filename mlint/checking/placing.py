@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mlint.catalog.rule import Report, Rule
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, scope_of
+from mlint.semantic.scopes import Scope, holder_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Outline
 from mlint.values.model import invocations_of
@@ -18,10 +18,10 @@ def placed_in(home: Outline, report: Report, rule: Rule) -> Report | None:
     Unless that file has the bug by itself: then it is reported when that file is checked.
     """
     way = [report.node, *(invocation.call for invocation in invocations_of(report.context))]
-    here = next((n for n, node in enumerate(way) if scope_of(node).outline is home), None)
+    here = next((n for n, node in enumerate(way) if holder_of(node).outline is home), None)
     if not here:
         return None if here is None else report
-    if any(report.node in _reported_nodes(rule, scope_of(node).outermost) for node in way[:here]):
+    if any(report.node in _reported_nodes(rule, holder_of(node).outermost) for node in way[:here]):
         return None
     between = [(call, "it leads on to this call") for call in reversed(way[1:here])]
     related = (*report.related, *between, (report.node, "it happens here"))

@@ -51,13 +51,13 @@ class Step:
     index: int
     scope: Scope
     before: list[Step]
-    after: list[Step] = field(default_factory=list)
-    nodes: list[cst.CSTNode] = field(default_factory=list)  # in the order of evaluation
+    after: list[Step]
+    nodes: list[cst.CSTNode]  # in the order of evaluation
+    is_live: bool
     binding: Binding | None = None
     test: cst.CSTNode | None = None  # an expression free of and, or and not; or a pattern
     outcome: bool = True
     is_handler: bool = False  # entered by an exception
-    is_live: bool = True
     dominator: Step | None = None  # the last step that every path here goes through
 
 

@@ -1,15 +1,11 @@
-"""One forward walk that turns a body into steps.
-
-The walk is written as generators that yield the walks of their parts. `build` drives them from a
-list, so a sum of a thousand terms costs no stack.
-"""
+"""One forward walk that turns a body into steps."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from mlint.semantic.flow import Binding, BindingKind, Step
 from mlint.semantic.memo import memo
@@ -21,11 +17,6 @@ from mlint.syntax.trees import children, dotted
 if TYPE_CHECKING:
     from mlint.semantic.scopes import Scope
 
-Walk: TypeAlias = Iterator["Walk"]
-
-# By name, as `isinstance` is slow on libcst's abstract classes.
-_HOLD_STATEMENTS = {"SimpleStatementLine", "SimpleStatementSuite", "IndentedBlock", "Module"}
-
 
 @dataclass
 class _Exits:
@@ -36,36 +27,32 @@ class _Exits:
 
 
 def build(scope: Scope) -> None:
-    builder = _Builder(scope)
-    walks = [builder.body()]
-    while walks:
-        if (inner := next(walks[-1], None)) is None:
-            walks.pop()
-        else:
-            walks.append(inner)
+    _Builder(scope).body()
 
 
 class _Builder:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.flow = scope.flow
-        self.memo = memo()
-        self.step = Step(0, scope, [])
+        known = memo()
+        self.parents, self.steps, self.renamed = known.parents, known.steps, known.renamed
+        self.nodes = scope.nodes
+        self.step = Step(0, scope, [], [], [], True)
         self.flow.steps.append(self.step)
         self.loops: list[_Exits] = []
         self.shadows: list[dict[str, str]] = []
         self.class_shadow: dict[str, str] | None = None
 
-    def body(self) -> Walk:
+    def body(self) -> None:
         node = self.scope.node
         if isinstance(node, cst.FunctionDef):
             for part in (*node.decorators, node.params, node.returns):
-                yield self.visit(part, node)
+                self.visit(part, node)
             for parameter in parameters_of(node.params):
                 self.bind(Binding(parameter.name.value, "parameter", parameter))
-            yield self.visit(node.body, node)
+            self.visit(node.body, node)
         else:
-            yield self.parts(node)
+            self.block(node)
         self.flow.end = self.advance()
 
     # Steps
@@ -73,11 +60,13 @@ class _Builder:
     def advance(self, before: Iterable[Step] | None = None) -> Step:
         """Start a step that follows `before`, or the current one."""
         live = [s for s in ([self.step] if before is None else before) if s.is_live]
-        self.step = step = Step(len(self.flow.steps), self.scope, live, is_live=bool(live))
+        self.step = step = Step(len(self.flow.steps), self.scope, live, [], [], bool(live))
         self.flow.steps.append(step)
         for earlier in live:
             earlier.after.append(step)
-            step.dominator = _common_dominator(step.dominator or earlier, earlier)
+            step.dominator = (
+                _common_dominator(step.dominator, earlier) if step.dominator else earlier
+            )
         return step
 
     def go_round(self, head: Step, ends: Iterable[Step]) -> None:
@@ -101,45 +90,52 @@ class _Builder:
         self.shadows.append({name: f"{name}#{self.step.index}" for name in names})
 
     def record(self, node: cst.CSTNode) -> None:
-        self.memo.steps[node] = self.step
-        self.step.nodes.append(node)
-        self.scope.nodes.setdefault(type(node), []).append(node)
+        self.steps[node] = step = self.step
+        step.nodes.append(node)
+        self.nodes[type(node)].append(node)
 
     # Nodes in general
 
-    def visit(self, node: cst.CSTNode | None, parent: cst.CSTNode) -> Walk:
+    def visit(self, node: cst.CSTNode | None, parent: cst.CSTNode) -> None:
         if node is None:
             return
-        self.memo.parents[node] = parent
-        if type(parent).__name__ in _HOLD_STATEMENTS:
-            self.advance()
+        self.parents[node] = parent
         if special := _SPECIAL.get(type(node).__name__):
-            yield from special(self, node)
+            special(self, node)
         else:
             for child in children(node):
-                yield self.visit(child, node)
+                self.visit(child, node)
             self.record(node)
 
-    def parts(self, node: cst.CSTNode) -> Walk:
+    def parts(self, node: cst.CSTNode) -> None:
         for child in children(node):
-            yield self.visit(child, node)
+            self.visit(child, node)
 
-    def branch(self, test: cst.BaseExpression, parent: cst.CSTNode, exits: _Exits) -> Walk:
+    def block(self, node: cst.CSTNode) -> None:
+        """Each statement starts a step."""
+        for child in children(node):
+            self.advance()
+            self.visit(child, node)
+        self.record(node)
+
+    on_SimpleStatementLine = on_SimpleStatementSuite = on_IndentedBlock = block
+
+    def branch(self, test: cst.BaseExpression, parent: cst.CSTNode, exits: _Exits) -> None:
         if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
-            self.memo.parents[test] = parent
+            self.parents[test] = parent
             self.record(test)
-            yield self.branch(test.expression, test, _Exits(exits.failed, exits.passed))
+            self.branch(test.expression, test, _Exits(exits.failed, exits.passed))
         elif isinstance(test, cst.BooleanOperation):
-            self.memo.parents[test] = parent
+            self.parents[test] = parent
             self.record(test)
             undecided: list[Step] = []
             is_and = isinstance(test.operator, cst.And)
             left = _Exits(undecided, exits.failed) if is_and else _Exits(exits.passed, undecided)
-            yield self.branch(test.left, test, left)
+            self.branch(test.left, test, left)
             self.advance(undecided)
-            yield self.branch(test.right, test, exits)
+            self.branch(test.right, test, exits)
         else:
-            yield self.visit(test, parent)
+            self.visit(test, parent)
             self.fork(test, exits)
 
     def fork(self, test: cst.CSTNode, exits: _Exits) -> None:
@@ -153,38 +149,44 @@ class _Builder:
 
     def assign(
         self, target: cst.BaseExpression, parent: cst.CSTNode, kind: BindingKind, value: Any
-    ) -> Walk:
-        yield self.visit(target, parent)
+    ) -> None:
+        self.visit(target, parent)
         for name, part, path in unpacked(target, value, pair_up=kind == "assignment"):
             if isinstance(name, cst.Name):
                 self.bind(Binding(name.value, kind, name, part, path))
-                self.memo.renamed[name] = self.variable(name.value)
+                self.renamed[name] = self.variable(name.value)
 
     # Expressions
 
-    def on_Name(self, node: cst.Name) -> Iterable[Walk]:
+    def on_Name(self, node: cst.Name) -> None:
         if self.shadows:
-            self.memo.renamed[node] = self.variable(node.value)
+            self.renamed[node] = self.variable(node.value)
         self.record(node)
-        return ()
 
-    def on_BooleanOperation(self, node: cst.BooleanOperation) -> Walk:
+    def on_Attribute(self, node: cst.Attribute | cst.Arg) -> None:
+        """The commonest nodes with just one part."""
+        self.visit(node.value, node)
+        self.record(node)
+
+    on_Arg = on_Element = on_Expr = on_Index = on_Attribute
+
+    def on_BooleanOperation(self, node: cst.BooleanOperation) -> None:
         exits = _Exits()
-        yield self.branch(node.left, node, exits)
+        self.branch(node.left, node, exits)
         is_and = isinstance(node.operator, cst.And)
         self.advance(exits.passed if is_and else exits.failed)
-        yield self.visit(node.right, node)
+        self.visit(node.right, node)
         self.advance([self.step, *(exits.failed if is_and else exits.passed)])
         self.record(node)
 
-    def on_NamedExpr(self, node: cst.NamedExpr) -> Walk:
-        yield self.visit(node.value, node)
-        yield self.assign(node.target, node, "assignment", node.value)
+    def on_NamedExpr(self, node: cst.NamedExpr) -> None:
+        self.visit(node.value, node)
+        self.assign(node.target, node, "assignment", node.value)
         self.record(node)
 
-    def on_Lambda(self, node: cst.Lambda) -> Walk:
+    def on_Lambda(self, node: cst.Lambda) -> None:
         """Its body counts as something that may run here."""
-        yield self.visit(node.params, node)
+        self.visit(node.params, node)
         skipped = self.step
         self.advance()
         parameters = parameters_of(node.params)
@@ -192,42 +194,42 @@ class _Builder:
         for parameter, iterable in zip_longest(parameters, self.mapped_by(node)[: len(parameters)]):
             kind: BindingKind = "element" if iterable else "other"
             self.bind(Binding(parameter.name.value, kind, parameter, iterable))
-        yield self.visit(node.body, node)
+        self.visit(node.body, node)
         self.shadows.pop()
         self.advance([skipped, self.step])
         self.record(node)
 
     def mapped_by(self, function: cst.Lambda) -> list[cst.BaseExpression]:
         """The iterables of `map(function, ...)`."""
-        call = self.memo.parents[self.memo.parents[function]]
+        call = self.parents[self.parents[function]]
         if isinstance(call, cst.Call) and dotted(call.func) == "map":
             return [given.value for given in call.args[1:]]
         return []
 
-    def comprehension(self, node: cst.BaseComp) -> Walk:
+    def comprehension(self, node: cst.BaseComp) -> None:
         clause: cst.CompFor | None = node.for_in
         outer: cst.CSTNode = node
         heads, depth = [], len(self.shadows)
         while clause:
-            self.memo.parents[clause] = outer
-            yield self.visit(clause.iter, clause)
+            self.parents[clause] = outer
+            self.visit(clause.iter, clause)
             self.record(clause)
             heads.append(self.advance())
             self.advance()
             names = (name for name, _, _ in unpacked(clause.target, None))
             self.shadow(name.value for name in names if isinstance(name, cst.Name))
-            yield self.assign(clause.target, clause, "element", clause.iter)
+            self.assign(clause.target, clause, "element", clause.iter)
             for condition in clause.ifs:
-                self.memo.parents[condition] = clause
+                self.parents[condition] = clause
                 self.record(condition)
                 exits = _Exits()
-                yield self.branch(condition.test, condition, exits)
+                self.branch(condition.test, condition, exits)
                 self.go_round(heads[-1], exits.failed)
                 self.advance(exits.passed)
             outer, clause = clause, clause.inner_for_in
         for child in children(node):
             if child is not node.for_in:
-                yield self.visit(child, node)
+                self.visit(child, node)
         for head in reversed(heads):
             self.go_round(head, [self.step])
             self.advance([head])
@@ -238,30 +240,30 @@ class _Builder:
 
     # Simple statements
 
-    def on_Assign(self, node: cst.Assign) -> Walk:
-        yield self.visit(node.value, node)
+    def on_Assign(self, node: cst.Assign) -> None:
+        self.visit(node.value, node)
         self.record(node)
         for target in node.targets:
-            self.memo.parents[target] = node
+            self.parents[target] = node
             self.record(target)
-            yield self.assign(target.target, target, "assignment", node.value)
+            self.assign(target.target, target, "assignment", node.value)
 
-    def on_AnnAssign(self, node: cst.AnnAssign) -> Walk:
-        yield self.visit(node.annotation, node)
-        yield self.visit(node.value, node)
+    def on_AnnAssign(self, node: cst.AnnAssign) -> None:
+        self.visit(node.annotation, node)
+        self.visit(node.value, node)
         self.record(node)
         if node.value:
-            yield self.assign(node.target, node, "assignment", node.value)
+            self.assign(node.target, node, "assignment", node.value)
         else:
-            yield self.visit(node.target, node)
+            self.visit(node.target, node)
 
-    def on_AugAssign(self, node: cst.AugAssign) -> Walk:
-        yield from self.parts(node)
+    def on_AugAssign(self, node: cst.AugAssign) -> None:
+        self.parts(node)
         self.record(node)
         if isinstance(node.target, cst.Name):
             self.bind(Binding(node.target.value, "augmented", node.target, node.value))
 
-    def on_Import(self, node: cst.Import | cst.ImportFrom) -> Iterable[Walk]:
+    def on_Import(self, node: cst.Import | cst.ImportFrom) -> None:
         self.record(node)
         module = dotted(getattr(node, "module", None))
         prefix = tuple(module.split(".")) if module else ()
@@ -271,21 +273,19 @@ class _Builder:
             level = len(getattr(node, "relative", ()))
             imported = Import(prefix + (parts if alias.asname else parts[:1]), level)
             self.bind(Binding(name, "import", node, imported=imported))
-        return ()
 
     on_ImportFrom = on_LazyImport = on_LazyImportFrom = on_Import
 
-    def on_Global(self, node: cst.Global | cst.Nonlocal) -> Iterable[Walk]:
+    def on_Global(self, node: cst.Global | cst.Nonlocal) -> None:
         self.record(node)
         for item in node.names:
             is_global = isinstance(node, cst.Global)
             self.flow.outer_names[item.name.value] = "global" if is_global else "nonlocal"
-        return ()
 
     on_Nonlocal = on_Global
 
-    def leave(self, node: cst.CSTNode) -> Walk:
-        yield from self.parts(node)
+    def leave(self, node: cst.CSTNode) -> None:
+        self.parts(node)
         self.record(node)
         if self.loops and isinstance(node, cst.Break | cst.Continue):
             exits = self.loops[-1]
@@ -294,96 +294,96 @@ class _Builder:
 
     on_Return = on_Raise = on_Break = on_Continue = leave
 
-    def on_Assert(self, node: cst.Assert) -> Walk:
+    def on_Assert(self, node: cst.Assert) -> None:
         self.record(node)
         exits = _Exits()
-        yield self.branch(node.test, node, exits)
+        self.branch(node.test, node, exits)
         self.advance(exits.failed)
-        yield self.visit(node.msg, node)
+        self.visit(node.msg, node)
         self.advance(exits.passed)
 
     # Compound statements
 
-    def on_If(self, node: cst.If | cst.IfExp) -> Walk:
+    def on_If(self, node: cst.If | cst.IfExp) -> None:
         if isinstance(node, cst.If):
             self.record(node)
         exits = _Exits()
-        yield self.branch(node.test, node, exits)
+        self.branch(node.test, node, exits)
         self.advance(exits.passed)
-        yield self.visit(node.body, node)
+        self.visit(node.body, node)
         taken = self.step
         self.advance(exits.failed)
-        yield self.visit(node.orelse, node)
+        self.visit(node.orelse, node)
         self.advance([taken, self.step])
         if isinstance(node, cst.IfExp):
             self.record(node)
 
     on_IfExp = on_If
 
-    def on_For(self, node: cst.For) -> Walk:
-        yield self.visit(node.iter, node)
+    def on_For(self, node: cst.For) -> None:
+        self.visit(node.iter, node)
         self.record(node)
         head = self.advance()
         self.advance()
-        yield self.assign(node.target, node, "element", node.iter)
-        yield self.loop(node, head, [head])
+        self.assign(node.target, node, "element", node.iter)
+        self.loop(node, head, [head])
 
-    def on_While(self, node: cst.While) -> Walk:
+    def on_While(self, node: cst.While) -> None:
         self.record(node)
         head, exits = self.advance(), _Exits()
-        yield self.branch(node.test, node, exits)
+        self.branch(node.test, node, exits)
         self.advance(exits.passed)
-        yield self.loop(node, head, exits.failed)
+        self.loop(node, head, exits.failed)
 
-    def loop(self, node: cst.For | cst.While, head: Step, exhausted: list[Step]) -> Walk:
+    def loop(self, node: cst.For | cst.While, head: Step, exhausted: list[Step]) -> None:
         self.loops.append(_Exits())
-        yield self.visit(node.body, node)
+        self.visit(node.body, node)
         exits = self.loops.pop()
         self.go_round(head, [self.step, *exits.passed])
         self.advance(exhausted)
-        yield self.visit(node.orelse, node)
+        self.visit(node.orelse, node)
         self.advance([self.step, *exits.failed])
 
-    def on_Try(self, node: cst.Try | cst.TryStar) -> Walk:
+    def on_Try(self, node: cst.Try | cst.TryStar) -> None:
         self.record(node)
         start = self.step.index
-        yield self.visit(node.body, node)
+        self.visit(node.body, node)
         attempted = self.flow.steps[start:]
         self.advance()
-        yield self.visit(node.orelse, node)
+        self.visit(node.orelse, node)
         ends = [self.step]
         for handler in node.handlers:
-            self.memo.parents[handler] = node
+            self.parents[handler] = node
             self.advance(attempted).is_handler = True
             self.record(handler)
-            yield self.visit(handler.type, handler)
+            self.visit(handler.type, handler)
             if handler.name:
-                yield self.assign(handler.name.name, handler, "other", None)
-            yield self.visit(handler.body, handler)
+                self.assign(handler.name.name, handler, "other", None)
+            self.visit(handler.body, handler)
             ends.append(self.step)
         # `finally` is walked once: on the normal path if there is one, else on the others.
         goes_on = any(end.is_live for end in ends)
         self.advance(ends if goes_on or not node.finalbody else attempted)
-        yield self.visit(node.finalbody, node)
+        self.visit(node.finalbody, node)
         if not goes_on:
             self.advance([])
 
     on_TryStar = on_Try
 
-    def on_WithItem(self, node: cst.WithItem) -> Walk:
-        yield self.visit(node.item, node)
+    def on_WithItem(self, node: cst.WithItem) -> None:
+        self.visit(node.item, node)
         self.record(node)
         if node.asname:
-            yield self.assign(node.asname.name, node, "context", node.item)
+            self.assign(node.asname.name, node, "context", node.item)
 
-    def on_Match(self, node: cst.Match) -> Walk:
-        yield self.visit(node.subject, node)
+    def on_Match(self, node: cst.Match) -> None:
+        self.visit(node.subject, node)
         self.record(node)
         ends = []
         for case in node.cases:
-            self.memo.parents[case] = node
+            self.parents[case] = node
             self.record(case)
-            yield self.visit(case.pattern, case)
+            self.visit(case.pattern, case)
             matched = exits = _Exits()
             self.fork(case.pattern, matched)
             if isinstance(case.pattern, cst.MatchAs) and not case.pattern.pattern:
@@ -394,25 +394,25 @@ class _Builder:
                 self.bind(Binding(name.value, kind, name, node.subject, path or ()))
             if case.guard:
                 exits = _Exits(failed=matched.failed)
-                yield self.branch(case.guard, case, exits)
+                self.branch(case.guard, case, exits)
                 self.advance(exits.passed)
-            yield self.visit(case.body, case)
+            self.visit(case.body, case)
             ends.append(self.step)
             self.advance(exits.failed)
         self.advance([self.step, *ends])
 
-    def on_FunctionDef(self, node: cst.FunctionDef) -> Iterable[Walk]:
+    def on_FunctionDef(self, node: cst.FunctionDef) -> None:
         self.record(node)
-        self.bind(Binding(node.name.value, "definition", node))
-        return ()
+        if self.scope.is_function:  # The others are the outline's.
+            self.bind(Binding(node.name.value, "definition", node))
 
-    def on_ClassDef(self, node: cst.ClassDef) -> Walk:
+    def on_ClassDef(self, node: cst.ClassDef) -> None:
         for part in (*node.decorators, *node.bases, *node.keywords):
-            yield self.visit(part, node)
+            self.visit(part, node)
         self.record(node)
         outer, self.class_shadow = self.class_shadow, {}
         self.shadows.append(self.class_shadow)
-        yield self.visit(node.body, node)
+        self.visit(node.body, node)
         self.shadows.pop()
         self.class_shadow = outer
         if self.scope.is_function:  # The outline knows the others better: it has their methods.

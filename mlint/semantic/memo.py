@@ -9,16 +9,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 if TYPE_CHECKING:
     from mlint.semantic.flow import Step
+    from mlint.semantic.scopes import Scope
     from mlint.semantic.workspace import Workspace
     from mlint.syntax import cst
     from mlint.syntax.outline import Outline
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Question = tuple[Callable[..., Any], tuple[Any, ...]]  # a function and its arguments
+
+# How libcst trees are made: drafted or parsed one definition at a time, or a file as a whole.
+Trees = Literal["drafted", "parsed", "whole"]
 
 _MAX_DEPTH = 50
 _MAX_ROUNDS = 20  # Only a question whose answer can shrink again needs this.
@@ -123,15 +127,18 @@ class Memo(Solver):
         workspace: Workspace,
         torch_version: tuple[int, ...] | None = None,
         selects: bool = True,
+        trees: Trees = "parsed",
     ) -> None:
         super().__init__()
         self.outline = outline
         self.torch_version = torch_version
         self.selects = selects  # If not, every site matches everywhere.
+        self.trees = trees
         self.dependencies: dict[str, str] = {}
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.steps: dict[cst.CSTNode, Step] = {}
         self.renamed: dict[cst.Name, str] = {}  # variables of comprehensions, lambdas and classes
+        self.scopes: list[Scope] = []  # the outermost ones that have been made
         self.interned: dict[tuple[Any, ...], Any] = {}
         self._workspace = workspace
         self._outlines: dict[str, Outline | None] = {outline.path: outline}

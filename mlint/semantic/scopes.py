@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -11,11 +12,11 @@ from mlint.base.findings import Span
 from mlint.base.lazy import lazy
 from mlint.semantic import flow_builder
 from mlint.semantic.flow import Binding, Flow, Step, step_of
-from mlint.semantic.memo import query
+from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
 from mlint.syntax.digests import Digest
 from mlint.syntax.outline import Function, Outline
-from mlint.syntax.parsing import check_nesting
+from mlint.syntax.parsing import tree_of
 from mlint.syntax.targets import Path, unpacked
 from mlint.syntax.trees import Tree, last_word
 
@@ -47,12 +48,13 @@ class Scope:
         self.parent = parent
         self.is_function = isinstance(node, cst.FunctionDef)
         self.name = node.name.value if isinstance(node, cst.FunctionDef) else ""
-        self.nodes: dict[type, list[Any]] = {}
+        self.nodes: dict[type, list[Any]] = defaultdict(list)
         self.flow = Flow()
         flow_builder.build(self)
-        self.inner = {
-            child: Scope(child, tree, outline, parent=self) for child in self.all(cst.FunctionDef)
-        }
+        inner = self.all(cst.FunctionDef) if self.is_function else ()
+        self.inner = {child: Scope(child, tree, outline, parent=self) for child in inner}
+        if not parent:
+            memo().scopes.append(self)
 
     def all(self, kind: type[_Node]) -> list[_Node]:
         """Its nodes of exactly this type as they are evaluated, less those of inner functions."""
@@ -136,8 +138,14 @@ def scope_of(node: cst.CSTNode) -> Scope:
     return step_of(node).scope
 
 
+def holder_of(node: cst.CSTNode) -> Scope:
+    """A scope with the tree that holds `node`, which may be any node, even a comma."""
+    step = memo().steps.get(node)
+    return step.scope if step else next(each for each in memo().scopes if each.tree.holds(node))
+
+
 def span_of(node: cst.CSTNode) -> Span:
-    return scope_of(node).tree.span(node)
+    return holder_of(node).tree.span(node)
 
 
 def body_of(function: Function) -> Scope | None:
@@ -164,6 +172,8 @@ def scopes_with(outline: Outline, name: str) -> Iterator[Scope]:
 def parse_function(function: Function) -> Scope | Unanalysable:
     if function.node:
         return scope_of(function.node).inner[function.node]
+    if whole := _whole_file(function.outline):
+        return whole[function]
     text, is_indented = function.outline.source_of(function)
     try:
         tree = _parse(text, function.first - is_indented)
@@ -175,6 +185,8 @@ def parse_function(function: Function) -> Scope | Unanalysable:
 
 @query()
 def parse_top_level(outline: Outline) -> Scope | Unanalysable:
+    if whole := _whole_file(outline):
+        return whole[None]
     try:
         tree = _parse(outline.top_level_text(), 1)
     except Unanalysable as error:
@@ -182,6 +194,20 @@ def parse_top_level(outline: Outline) -> Scope | Unanalysable:
     return Scope(tree.module, tree, outline)
 
 
+@query()
+def _whole_file(outline: Outline) -> dict[Function | None, Scope]:
+    """All its scopes in one tree, if that is wanted and libcst takes the file."""
+    if memo().trees != "whole":
+        return {}
+    try:
+        tree = _parse(outline.text, 1)
+    except Unanalysable:
+        return {}
+    top = Scope(tree.module, tree, outline)
+    nodes = sorted(top.all(cst.FunctionDef), key=lambda node: node.name.value)
+    pairs = zip(sorted(outline.functions, key=lambda each: each.name), nodes, strict=True)
+    return {None: top} | {each: Scope(node, tree, outline, each) for each, node in pairs}
+
+
 def _parse(text: str, first_line: int) -> Tree:
-    check_nesting(text)
-    return Tree(text, first_line)
+    return tree_of(text, first_line, memo().trees == "drafted")

@@ -19,15 +19,21 @@ _Code: TypeAlias = "Function | Outline | Class | Assignment"
 _OWN_CLASS = ("cls", "type", "__class__")
 
 
-def matches(site: Site, unit: Unit) -> bool:
-    if not memo().selects:
-        return True
+def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
+    if not site or not units or not memo().selects:
+        return units
     if isinstance(site, Mark):
-        return site.is_in(unit.digest)
+        return [unit for unit in units if site.is_in(unit.digest)]
     if isinstance(site, AllOf):
-        return matches(site.first, unit) and matches(site.second, unit)
+        return selected(site.second, selected(site.first, units))
     if isinstance(site, AnyOf):
-        return matches(site.first, unit) or matches(site.second, unit)
+        taken = set(selected(site.first, units))
+        taken.update(selected(site.second, [unit for unit in units if unit not in taken]))
+        return [unit for unit in units if unit in taken]
+    return [unit for unit in units if _is_in_surroundings(site, unit)]
+
+
+def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Reaches):
         return site.mark.is_in(unit.digest) or bool(site.bit & _around(unit, len(site.watched)))
     if isinstance(site, Spells):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import ast
 import warnings
+from contextlib import suppress
 
 from mlint.base.errors import Unanalysable
 from mlint.base.limits import MAX_NESTING
+from mlint.syntax import cst
+from mlint.syntax.trees import Draft, Tree
 
 # One of these comes with each level, or with each pair of levels.
 _NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
@@ -30,6 +33,17 @@ def parse(text: str) -> ast.Module:
         if older is None:
             raise
     return parse_strictly(older)
+
+
+def tree_of(text: str, first_line: int, as_draft: bool) -> Tree:
+    """libcst's tree of a part of a file. What cannot be drafted is parsed."""
+    check_nesting(text)
+    if as_draft:
+        from mlint.syntax.drafts import Undraftable, draft_of
+
+        with suppress(Undraftable, SyntaxError, cst.ParserSyntaxError, cst.CSTValidationError):
+            return Draft(draft_of(parse_strictly(text), text), text, first_line)
+    return Tree(text, first_line)
 
 
 def syntax_error(text: str) -> SyntaxError | None:

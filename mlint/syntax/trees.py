@@ -31,6 +31,10 @@ _SIGNIFICANT = re.compile(r"[^\s\\]")
 _LONE_BACKSLASH = re.compile(r"^[ \t\f]*\\$", re.MULTILINE)
 
 
+class LayoutNeeded(Exception):
+    """A draft was asked what only a parsed tree knows."""
+
+
 class Tree:
     """The tree of `text`, whose first line is line `first_line` of its file."""
 
@@ -54,6 +58,9 @@ class Tree:
         end_line, end_column = self._locate(place.end, is_end=True)
         return Span(line + self.first_line, column + 1, end_line + self.first_line, end_column + 1)
 
+    def holds(self, node: cst.CSTNode) -> bool:
+        return node in self._places
+
     @cached_property
     def _places(self) -> Mapping[cst.CSTNode, CodeRange]:
         from libcst.metadata import MetadataWrapper, PositionProvider
@@ -69,6 +76,19 @@ class Tree:
         if self._realignment:
             return self._realignment.locate(position.line - 1, position.column, is_end)
         return position.line - 1, position.column
+
+
+class Draft(Tree):
+    """A tree with no layout, which is far quicker to make."""
+
+    def __init__(self, module: cst.Module, text: str, first_line: int) -> None:
+        self.module, self.text, self.first_line = module, text, first_line
+
+    def span(self, node: cst.CSTNode) -> Span:
+        raise LayoutNeeded
+
+    def holds(self, node: cst.CSTNode) -> bool:
+        raise LayoutNeeded
 
 
 def _parse(text: str) -> cst.Module:

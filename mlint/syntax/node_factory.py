@@ -1,0 +1,45 @@
+"""Makes libcst nodes without their validation, which takes most of a constructor's time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import MISSING, fields
+from typing import Any
+
+import libcst as cst
+
+
+class _Factory:
+    """`make.Name("x")` is `cst.Name("x")`, except that all nodes share their default layout."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        setattr(self, name, maker := _maker(getattr(cst, name)))
+        return maker
+
+
+def _maker(cls: Any) -> Callable[..., Any]:
+    """Written out as `dataclasses` does it: a loop over the fields would triple the cost."""
+    # Nodes are frozen, so each is filled in as a twin that is not, and then given its real class.
+    thawing = {
+        "__slots__": (),
+        "__setattr__": object.__setattr__,
+        "__delattr__": object.__delattr__,
+    }
+    scope = {
+        "_new": object.__new__,
+        "_twin": type(cls)(cls.__name__, (cls,), thawing),
+        "_real": cls,
+    }
+    parameters, lines = [], []
+    for field in fields(cls):
+        default = field.default_factory() if field.default_factory is not MISSING else field.default
+        scope[f"_{field.name}"] = default
+        parameters.append(field.name if default is MISSING else f"{field.name}=_{field.name}")
+        lines.append(f"_node.{field.name} = {field.name}")
+    body = "; ".join(["_node = _new(_twin)", *lines, "_node.__class__ = _real", "return _node"])
+    exec(f"def make({', '.join(parameters)}): {body}", scope)
+    maker: Callable[..., Any] = scope["make"]
+    return maker
+
+
+make: Any = _Factory()

@@ -1,0 +1,68 @@
+"""A draft must be the tree that libcst parses, less its layout."""
+
+import ast
+import sysconfig
+from pathlib import Path
+
+import libcst as cst
+import pytest
+
+from mlint.syntax.drafts import Undraftable, draft_of
+from mlint.syntax.trees import last_word, walk
+from tests.properties.programs import generated
+
+FORMS = [
+    "a = b = c, *d = [1, 2.0, 3j, ..., None, True, b'x', 'é' \"y\", f'{a!r:{b}}', -x, ~y, not z]",
+    "x: int; y: T[a, b] = {1: 2, **z}; del a, b[1:2, ::3], (c); é = {é, *b}",
+    "f(a, k=1, *b, **c)(x for x in y if x if z for w in x)",
+    "if a: b; c\nelif d:\n  e\nelse:\n  if f: g",
+    "if a: pass\nelse: elif_ = 1",
+    "a @= b ** c // d % e << f >> g | h ^ i & j - k * l / m",
+    "x = a < b <= c == d != e > f >= g is h is not i in j not in k or l and m or (n or o)",
+    "@a.b(1)\nclass A(B, *c, d=E):\n  '''Text\n.'''\n  def f(a, b=1, /, c=2, *, d, e=3) -> F: pass",
+    "def f(*a: A, b, **c):\n  global g, h\n  yield\n  yield from (x := (lambda y=1, *z: y))",
+    "try: a\nexcept B as c: raise D from c\nexcept: raise\nelse: assert e, f\nfinally: g",
+    "with a as b, (c), d as (e, f): pass\nwith (a, b): pass",
+    "for a, b in c:\n  while d: break\n  else: continue\nelse: x = {k: v for k in y}",
+    "def f():\n  x = {k for k in y}\n  return",
+    "import a.b as c, d\nfrom ... import e as f\nfrom .g.h import *",
+]
+LEFT_TO_LIBCST = ["match a:\n  case 1: pass", "async def f(): pass", "a[(1, 2)]", "a[1,]"]
+
+
+def shape(module):
+    def marks(node):
+        value, keyword = getattr(node, "value", None), getattr(node, "keyword", None)
+        details = [getattr(node, "star", None) or "", len(getattr(node, "relative", ()))]
+        details += [type(getattr(node, "operator", None)), last_word(keyword or node)]
+        return type(node), value if isinstance(value, str) else None, details
+
+    return [marks(node) for node in walk(module)]
+
+
+def assert_equal(text):
+    assert shape(draft_of(ast.parse(text), text)) == shape(cst.parse_module(text))
+
+
+@pytest.mark.parametrize("text", FORMS)
+def test_every_form(text):
+    assert_equal(text)
+
+
+@pytest.mark.parametrize("text", LEFT_TO_LIBCST)
+def test_what_is_left_to_libcst(text):
+    with pytest.raises(Undraftable):
+        draft_of(ast.parse(text), text)
+
+
+def test_generated_and_real_code():
+    library = Path(sysconfig.get_path("stdlib"))
+    real = [(library / name).read_text("utf-8") for name in ("shlex.py", "pprint.py", "heapq.py")]
+    compared = 0
+    for text in [*real, *map(generated, range(40))]:
+        try:
+            assert_equal(text)
+        except Undraftable:
+            continue
+        compared += 1
+    assert compared >= 6
