@@ -50,6 +50,9 @@ class Cache:
     def lookup(self, targets: Sequence[Target]) -> dict[str, Outcome]:
         """The outcomes that still hold, by path."""
         self._inputs.look_again()
+        if 2 * len(targets) > len(self._entries):
+            with suppress(*_FAULTS):
+                self._inputs.look_at_all()
         found = {}
         folders: dict[str, str] = {}
         for target in targets:
@@ -79,6 +82,7 @@ class Cache:
     def save(self) -> None:
         if self._changed or self._inputs.changed:
             with suppress(*_FAULTS):
+                self._swept_size = self._swept_size or len(self._inputs.rows)
                 if len(self._inputs.rows) > self._swept_size * _GROWTH_BETWEEN_SWEEPS:
                     self._sweep()
                 self._file.write([self._swept_size, self._inputs.rows, self._entries])
@@ -94,6 +98,7 @@ class Cache:
 
     def _sweep(self) -> None:
         """Forget the outcomes that no longer hold, and the inputs that only they had."""
+        self._inputs.look_at_all()
         kept = [
             (name, settings, entry)
             for name, by_settings in self._entries.items()

@@ -7,7 +7,10 @@ import os
 import time
 from array import array
 from collections.abc import Iterable
+from functools import cache
 from hashlib import blake2b
+from itertools import starmap
+from typing import cast
 
 from mlint.base.stamps import has_settled, is_of_file, stamp
 
@@ -37,9 +40,14 @@ class Inputs:
     def look_again(self) -> None:
         """Forget what was seen on the disk. Call it before the files are checked."""
         self._started = time.time()
-        self._valid: set[int] = set()
+        self._unseen = set(range(len(self.rows)))
         self._stale: set[int] = set()
-        self._recorded: dict[tuple[str, str], int | None] = {}  # by path and stamp
+        self._outside: set[int | None] = set()
+        self._number_of = cache(self._new_row)
+
+    def look_at_all(self) -> None:
+        """For a whole tree, this is quicker than finding out which rows are needed."""
+        self._look_at(self._unseen.copy())
 
     def name_of(self, path: str) -> str:
         return path.removeprefix(self._inside)
@@ -49,31 +57,17 @@ class Inputs:
 
     def hold(self, packed: str) -> bool:
         """Whether all these rows are still true."""
-        numbers = unpack(packed)
-        if self._valid.issuperset(numbers):
-            return True
-        if not self._stale.isdisjoint(numbers):
-            return False
-        for number in set(numbers) - self._valid:
-            if not self._is_true(self.rows[number]):
-                self._stale.add(number)
-                return False
-            self._valid.add(number)
-        return True
+        if self._unseen:
+            self._look_at(self._unseen.intersection(unpack(packed)))
+        return not self._stale or self._stale.isdisjoint(unpack(packed))
 
     def record(self, stamps: Iterable[tuple[str, str]], *, movable: bool) -> str | None:
         """The rows for paths with the stamps that a check saw, unless one has changed since."""
-        numbers = set() if movable else {self._number([_LOCATION, "", self._root])}
-        for each in stamps:
-            if each not in self._recorded:
-                self._recorded[each] = self._new_row(*each)
-            if (number := self._recorded[each]) is None:
-                return None
-            numbers.add(number)
-            if not each[0].startswith(self._inside):
-                # From another place, the check would have looked at other paths.
-                numbers.add(self._number([_LOCATION, "", self._root]))
-        return pack(sorted(numbers))
+        numbers = set(starmap(self._number_of, stamps))
+        # From another place, a check that left the project would have looked at other paths.
+        if not movable or not self._outside.isdisjoint(numbers):
+            numbers.add(self._number([_LOCATION, "", self._root]))
+        return None if None in numbers else pack(cast("set[int]", numbers))
 
     def keep_only(self, lists: Iterable[str]) -> list[str]:
         """Drop the rows that none of these lists needs. Gives the lists in the new numbers."""
@@ -83,6 +77,10 @@ class Inputs:
         self.rows, self._numbers = [self.rows[number] for number in needed], {}
         self.look_again()
         return [pack(map(renumbered.__getitem__, numbers)) for numbers in unpacked]
+
+    def _look_at(self, numbers: set[int]) -> None:
+        self._stale.update(number for number in numbers if not self._is_true(self.rows[number]))
+        self._unseen -= numbers
 
     def _is_true(self, row: Row) -> bool:
         name, known_stamp, content = row
@@ -105,14 +103,17 @@ class Inputs:
             return None
         if is_of_file(mark) and not has_settled(mark, self._started):
             return None
-        return self._number([self.name_of(path), mark, content])
+        number = self._number([self.name_of(path), mark, content])
+        if not path.startswith(self._inside):
+            self._outside.add(number)
+        return number
 
     def _number(self, row: Row) -> int:
         if not self._numbers:
             self._numbers = {(each[0], each[2]): n for n, each in enumerate(self.rows)}
         number = self._numbers.setdefault((row[0], row[2]), len(self.rows))
         self.rows[number : number + 1] = [row]
-        self._valid.add(number)
+        self._stale.discard(number)
         return number
 
 
