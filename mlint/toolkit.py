@@ -32,7 +32,20 @@ from mlint.semantic.scopes import Scope, Store, body_of, scope_of, span_of
 from mlint.syntax import cst
 from mlint.syntax.digests import Construct
 from mlint.syntax.outline import Class, Function
-from mlint.syntax.sites import Calls, Defines, Discards, Has, Reaches, Recurses, Sets, Uses
+from mlint.syntax.sites import (
+    Calls,
+    Defines,
+    Derives,
+    Discards,
+    Has,
+    Keeps,
+    Reaches,
+    Recurses,
+    Runs,
+    Sets,
+    Under,
+    Uses,
+)
 from mlint.syntax.trees import dotted, last_word, structure, walk
 from mlint.values.annotations import UNTYPED
 from mlint.values.calls import argument, default_of, has_unpacking, method_name, receiver

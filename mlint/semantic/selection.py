@@ -10,7 +10,18 @@ from mlint.semantic import symbols
 from mlint.semantic.memo import memo, query
 from mlint.syntax.digests import Construct, Digest, Dotted
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
-from mlint.syntax.sites import AllOf, AnyOf, Mark, Reaches, Site, Spells
+from mlint.syntax.sites import (
+    AllOf,
+    AnyOf,
+    Derives,
+    Keeps,
+    Mark,
+    Reaches,
+    Runs,
+    Site,
+    Spells,
+    Under,
+)
 
 # What a rule is run on: an outermost function or method, or the top level of a file.
 Unit: TypeAlias = "Function | Outline"
@@ -39,7 +50,63 @@ def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Spells):
         text = unit.outline.source_of(unit)[0] if isinstance(unit, Function) else unit.text
         return site.is_in(text, unit.digest)
-    return isinstance(unit, Function) and bool(cycle_mates(unit))
+    return isinstance(unit, Function) and _matches_function(site, unit)
+
+
+def _matches_function(site: Site, function: Function) -> bool:
+    if isinstance(site, Derives):
+        bases = symbols.ancestry(function.owner) if function.owner else ()
+        is_derived = any(isinstance(base, str) and site.is_base(base) for base in bases)
+        return is_derived or Construct.LOCAL_CLASS in function.digest.constructs
+    if isinstance(site, Under):
+        owner, mark = function.owner, site.mark
+        return mark.is_in(function.digest) or bool(owner and function.name in run_by(owner, mark))
+    if isinstance(site, Runs):
+        return may_run(function, site.mark)
+    if isinstance(site, Keeps):
+        return _is_made_by(site, function, True)
+    return bool(cycle_mates(function))
+
+
+@query(start=False)
+def may_run(code: Function | Assignment, mark: Mark) -> bool:
+    """Whether it matches `Runs(mark)`."""
+    if not memo().selects or mark.is_in(code.digest):
+        return True
+    named = (each for each in _suppliers(code) if isinstance(each, Function | Assignment))
+    return any(may_run(each, mark) for each in named)
+
+
+@query(start=frozenset())
+def run_by(cls: Class, mark: Mark) -> frozenset[str]:
+    """The names of the methods that have the mark, and of those that they may lead to."""
+    methods: dict[str, list[Function]] = {}
+    for ancestor in symbols.ancestry(cls):
+        for method in ancestor.methods if isinstance(ancestor, Class) else ():
+            methods.setdefault(method.name, []).append(method)
+    found = [name for name in methods if any(mark.is_in(each.digest) for each in methods[name])]
+    for name in found:
+        for method in methods[name]:
+            found += (methods.keys() & method.digest.called).difference(found)
+    return frozenset(found)
+
+
+@query(start=False)
+def _is_made_by(site: Keeps, function: Function, is_kept: bool) -> bool:
+    """Asks about what it keeps, or else about what it returns."""
+    digest = function.digest
+    words = digest.kept if is_kept else digest.returned
+    if is_kept and not words.isdisjoint(digest.defined):
+        words = words | digest.returned
+    if not words or not words.isdisjoint(site.words):
+        return bool(words)
+    helpers: list[Symbol] = []
+    for each in _suppliers(function):
+        if isinstance(each, Class):
+            helpers += (found for word in words for found in symbols.class_attribute(each, word))
+        elif isinstance(each, Function) and each.name in words:
+            helpers.append(each)
+    return any(isinstance(each, Function) and _is_made_by(site, each, False) for each in helpers)
 
 
 def may_lead_to(function: Function, site: Reaches) -> bool:

@@ -12,6 +12,8 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any, TypeAlias
 
+from mlint.syntax import makers
+
 Dotted: TypeAlias = tuple[str, ...]
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -20,12 +22,14 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 class Construct(Enum):
     LOOP = auto()  # or a comprehension
     DISPLAY = auto()  # a list, tuple or dict is written out, or comprehended
-    REPETITION = auto()  # [...] * n
+    REPETITION = auto()  # [f()] * n
     JOINED_CONTEXTS = auto()  # with a and b:
     IN_PLACE_WRITE = auto()  # a += b, or a[i] = b
     INNER_FUNCTION = auto()  # or a lambda
     INNER_RECURSION = auto()  # An inner function names itself, or another one.
     LOCAL_CLASS = auto()
+    CALLED_RESULT = auto()  # f(a)(b), also by way of a variable
+    DISCARDED_APPLICATION = auto()  # `self.f(x)` or `f(x)` as a statement, with f no global
 
 
 @dataclass(unsafe_hash=True, slots=True)  # Never changed, but a frozen one is slow to make.
@@ -41,6 +45,8 @@ class Digest:
     called: dict[str, int] = field(default_factory=dict)  # last word: most positional arguments
     discarded: set[str] = field(default_factory=set)  # called as a statement
     stored: set[str] = field(default_factory=set)  # attributes that are assigned
+    kept: set[str] = field(default_factory=set)  # what makes their values: see `Makers.of`
+    returned: set[str] = field(default_factory=set)  # and the values that it returns
     defined: set[str] = field(default_factory=set)  # functions: itself, and those inside it
     shared: set[str] = field(default_factory=set)  # declared `global`
     constructs: set[Construct] = field(default_factory=set)
@@ -67,8 +73,9 @@ class Digest:
                 self.names.add(word)
                 if alias in self.called:
                     self.called[word] = max(self.called[alias], self.called.get(word, 0))
-                if alias in self.discarded:
-                    self.discarded.add(word)
+                for words in (self.discarded, self.kept, self.returned):
+                    if alias in words:
+                        words.add(word)
 
 
 def digest_of(roots: Iterable[ast.AST]) -> Digest:
@@ -76,6 +83,7 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
     digest = Digest()
     names, paths, called = digest.names, digest.paths, digest.called
     pending: list[Any] = list(roots)
+    flows: list[ast.AST] = []
     for node in pending:
         kind: Any = type(node)
         if kind is ast.Name:
@@ -99,6 +107,8 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
             word = last_word(node.func)
             if called.get(word, -1) < len(node.args):
                 called[word] = len(node.args)
+            if not word:
+                flows.append(node)
             pending += node.args
             pending.append(node.func)
             for keyword in node.keywords:
@@ -107,12 +117,16 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
         elif kind is not ast.Constant:
             if kind in _NOTED:
                 _note(digest, node)
+            if kind in makers.NOTED:
+                flows.append(node)
             for name in _fields(kind):
                 value = getattr(node, name)
                 if type(value) is list:
                     pending += value
                 elif value is not None:
                     pending.append(value)
+    if digest.defined:
+        _note_makers(digest, makers.Makers(flows))
     return digest
 
 
@@ -135,8 +149,7 @@ def _note(digest: Digest, node: Any) -> None:
         if type(node.targets[0]) is ast.Name and (word := last_word(node.value)):
             digest.aliases[node.targets[0].id] = word
     elif kind is ast.BinOp:
-        sides = (type(node.left), type(node.right))
-        if type(node.op) is ast.Mult and (ast.List in sides or ast.Tuple in sides):
+        if type(node.op) is ast.Mult and (_lists_a_call(node.left) or _lists_a_call(node.right)):
             digest.constructs.add(Construct.REPETITION)
     elif kind is ast.Subscript:
         if type(node.ctx) is ast.Store:
@@ -156,6 +169,19 @@ def _note(digest: Digest, node: Any) -> None:
     else:
         digest.imports += (imports := list(bound_imports(node)))
         digest.aliases.update((name, each.parts[-1]) for name, each in imports if each.parts)
+
+
+def _lists_a_call(node: ast.expr) -> bool:
+    is_display = type(node) is ast.List or type(node) is ast.Tuple
+    return is_display and any(type(each) is ast.Call for each in ast.walk(node))
+
+
+def _note_makers(digest: Digest, made: makers.Makers) -> None:
+    digest.kept, digest.returned = made.of(made.kept), made.of(made.returned)
+    if made.calls_a_result(digest.called) or not digest.stored.isdisjoint(digest.called):
+        digest.constructs.add(Construct.CALLED_RESULT)
+    if made.discards_an_application():
+        digest.constructs.add(Construct.DISCARDED_APPLICATION)
 
 
 def _note_function(digest: Digest, node: ast.FunctionDef) -> None:

@@ -7,7 +7,7 @@ never leave out one that has. Names are given in full or by their last word.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mlint.syntax.digests import Construct, Digest
@@ -109,6 +109,37 @@ class Spells(Site):
 
 class Recurses(Site):
     """It may come back to itself, through the functions of its file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Derives(Site):
+    """It is a method of a class with such an outside base, or holds a class."""
+
+    is_base: Callable[[str], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Under(Site):
+    """The mark is in it, or in a method of its class that may lead to a call of it."""
+
+    mark: Mark
+
+
+@dataclass(frozen=True, eq=False)
+class Runs(Site):
+    """As `Reaches`, but only through functions and its own class, and not from its callers."""
+
+    mark: Mark
+
+
+class Keeps(Site):
+    """It puts what one of these makes in an attribute, though a helper may do the making.
+
+    A container that is written out counts as made by `list`.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.words = Mark(names).words
 
 
 class Reaches(Site):

@@ -24,9 +24,12 @@ from mlint.domains.training.modes import depends_on_mode, is_under_mode_test, ru
 from mlint.facts import layers
 from mlint.facts.torch_api import CONTAINERS
 from mlint.toolkit import (
+    Construct,
+    Defines,
+    Has,
     Report,
     Scope,
-    Uses,
+    Under,
     ancestors,
     argument,
     called,
@@ -49,7 +52,11 @@ _FIXED_WEIGHTS = re.compile(
 )
 
 
-@rule("ML508", "layer-built-in-forward", on=Uses())
+@rule(
+    "ML508",
+    "layer-built-in-forward",
+    on=Has(Construct.CALLED_RESULT) & Under(Defines(layers.PER_BATCH_METHODS)),
+)
 def check(scope: Scope) -> Iterator[Report]:
     method = scope
     while method.parent and not ((function := function_of(method)) and function.owner):

@@ -15,6 +15,8 @@ Reported in eriklindernoren/PyTorch-GAN#116.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from mlint.facts.layers import SLOTS, Slot, is_misfit
 from mlint.toolkit import (
@@ -35,8 +37,16 @@ from mlint.toolkit import (
     self_attribute,
 )
 
+_FILLS_A_SLOT = reduce(
+    or_,
+    (
+        Calls((name for name, slot in SLOTS.items() if slot.position == n), arguments=n + 1)
+        for n in {slot.position for slot in SLOTS.values()}
+    ),
+)
 
-@rule("ML509", "misplaced-argument", on=Calls(SLOTS, arguments=1))
+
+@rule("ML509", "misplaced-argument", on=_FILLS_A_SLOT)
 def check(scope: Scope) -> Iterator[Report]:
     for call in scope.calls:
         slot = SLOTS.get(called(call))

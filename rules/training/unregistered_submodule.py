@@ -24,16 +24,18 @@ from mlint.domains.training.containers import (
     is_plain_container,
     members_of,
 )
-from mlint.domains.training.journeys import Stop, stops
+from mlint.domains.training.journeys import PLAIN_CONTAINERS, Stop, stops
 from mlint.domains.training.layers import is_parameter, new_stateful
+from mlint.facts.bases import is_module_name
 from mlint.facts.layers import PER_BATCH_METHODS
 from mlint.toolkit import (
     Class,
+    Derives,
     Fix,
+    Keeps,
     Kind,
     Report,
     Scope,
-    Sets,
     Store,
     attribute_reads,
     called,
@@ -54,7 +56,12 @@ from mlint.toolkit import (
 _OWN_BOOKKEEPING = ("__setattr__", "parameters", "named_parameters", "state_dict")
 
 
-@rule("ML503", "unregistered-submodule", on=Sets(), fixes="unsafe")
+@rule(
+    "ML503",
+    "unregistered-submodule",
+    on=Derives(is_module_name) & Keeps(PLAIN_CONTAINERS),
+    fixes="unsafe",
+)
 def check(scope: Scope) -> Iterator[Report]:
     cls = owner_of(scope)
     if not cls or not is_module(cls) or any(method(cls, name) for name in _OWN_BOOKKEEPING):
