@@ -82,6 +82,7 @@ MAPPED_FILES = table("memmap lib.format.open_memmap", "numpy.")
 
 ARRAY_WRITING_METHODS = table("fill sort put partition")
 ARRAY_WRITING_FUNCTIONS = table("copyto put putmask place fill_diagonal random.shuffle", "numpy.")
+ARRAY_WRITERS = ARRAY_WRITING_METHODS | ARRAY_WRITING_FUNCTIONS
 
 # Calls that put values into a plain container, and calls that regroup or fetch its contents.
 ADDING_METHODS = table("append appendleft extend insert update add")

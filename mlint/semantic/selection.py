@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from mlint.base.cycles import cycles
 from mlint.semantic import symbols
@@ -14,9 +14,11 @@ from mlint.syntax.sites import (
     AllOf,
     AnyOf,
     Derives,
+    Invokes,
     Keeps,
     Mark,
     Reaches,
+    Receives,
     Runs,
     Site,
     Spells,
@@ -47,6 +49,10 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
 def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Reaches):
         return site.mark.is_in(unit.digest) or bool(site.bit & _around(unit, len(site.watched)))
+    if isinstance(site, Receives):
+        return _receives(unit, site.source)
+    if isinstance(site, Invokes):
+        return any(site.mark.is_in(each.digest) for each in _invoked(unit))
     if isinstance(site, Spells):
         text = unit.outline.source_of(unit)[0] if isinstance(unit, Function) else unit.text
         return site.is_in(text, unit.digest)
@@ -164,6 +170,33 @@ def _reached(code: _Code, marks: int) -> int:
     for supplier in _suppliers(code):
         found |= _reached(supplier, marks)
     return found
+
+
+@query(start=False)
+def _receives(code: Unit | Assignment, source: Site) -> bool:
+    return bool(selected(source, [cast("Unit", code)])) or any(
+        _receives(each, source)
+        for each in _suppliers(code)
+        if not isinstance(each, Class) and _hands_over(each, code)
+    )
+
+
+def _invoked(unit: Unit) -> Iterator[Function]:
+    for each in _suppliers(unit):
+        if isinstance(each, Class):
+            members = (symbols.class_attribute(each, w) for w in ("__init__", *unit.digest.called))
+            yield from (m for named in members for m in named if isinstance(m, Function))
+        elif isinstance(each, Function):
+            yield each
+        elif isinstance(each, Assignment) and each.name in unit.digest.called:
+            yield from (named for named in _suppliers(each) if isinstance(named, Function))
+
+
+def _hands_over(supplier: Unit | Assignment, user: Unit | Assignment) -> bool:
+    digest = supplier.digest
+    if not isinstance(supplier, Function) or Construct.RESULT in digest.constructs or digest.shared:
+        return True
+    return any(path[1] in digest.stored for path in user.digest.paths if path[1:])
 
 
 @query(start=())

@@ -30,6 +30,7 @@ class Construct(Enum):
     LOCAL_CLASS = auto()
     CALLED_RESULT = auto()  # f(a)(b), also by way of a variable
     DISCARDED_APPLICATION = auto()  # `self.f(x)` or `f(x)` as a statement, with f no global
+    RESULT = auto()  # return or yield
 
 
 @dataclass(unsafe_hash=True, slots=True)  # Never changed, but a frozen one is slow to make.
@@ -130,9 +131,10 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
     return digest
 
 
-_CONSTRUCTS = {
+_CONSTRUCTS: dict[type, Construct] = {
     **dict.fromkeys((ast.For, ast.AsyncFor, ast.While, ast.comprehension), Construct.LOOP),
     **dict.fromkeys((ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp), Construct.DISPLAY),
+    **dict.fromkeys((ast.Return, ast.Yield, ast.YieldFrom), Construct.RESULT),
     ast.AugAssign: Construct.IN_PLACE_WRITE,
     ast.Lambda: Construct.INNER_FUNCTION,
     ast.ClassDef: Construct.LOCAL_CLASS,

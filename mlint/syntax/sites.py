@@ -80,6 +80,17 @@ class Sets(Mark):
         return self._meets(digest.stored)
 
 
+class Mutates(Mark):
+    """It has `a += b` or `a[i] = b`, a call such as `add_`, or one of these names."""
+
+    def is_in(self, digest: Digest) -> bool:
+        return (
+            Construct.IN_PLACE_WRITE in digest.constructs
+            or not self.words.isdisjoint(digest.names)
+            or any(word[-1:] == "_" and word[-2:] != "__" for word in digest.called)
+        )
+
+
 class Defines(Mark):
     """It is, or holds, a function of one of these names."""
 
@@ -140,6 +151,25 @@ class Keeps(Site):
 
     def __init__(self, names: Iterable[str]) -> None:
         self.words = Mark(names).words
+
+
+@dataclass(frozen=True, eq=False)
+class Receives(Site):
+    """It matches `source`, or may be handed a value by code that does.
+
+    That takes in the functions that it names and that return something, the globals that it names
+    and the methods that set the attributes that it reads. Unlike `Reaches`, no other object and no
+    caller.
+    """
+
+    source: Site
+
+
+@dataclass(frozen=True, eq=False)
+class Invokes(Site):
+    """It calls a function or a constructor of the project that has the mark itself."""
+
+    mark: Mark
 
 
 class Reaches(Site):

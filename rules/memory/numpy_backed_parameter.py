@@ -15,8 +15,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.memory.aliases import Owner, aliases
-from mlint.domains.memory.operations import CROSSES, TENSOR, Form
-from mlint.domains.memory.sinks import KEEPS
+from mlint.domains.memory.operations import TENSOR, Form
+from mlint.domains.memory.sites import KEEPS_CONVERSION
 from mlint.domains.memory.stores import Risk, Stored, clone_fix, made_at, stored_aliases
 from mlint.toolkit import (
     Report,
@@ -33,7 +33,7 @@ from mlint.toolkit import (
 )
 
 
-@rule("ML302", "numpy-backed-parameter", on=KEEPS & CROSSES, fixes="mixed")
+@rule("ML302", "numpy-backed-parameter", on=KEEPS_CONVERSION, fixes="mixed")
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.EXIT_HANG:

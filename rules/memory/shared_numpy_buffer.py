@@ -17,8 +17,8 @@ Store `.clone()`, or use `torch.tensor(array)`. The fix is unsafe, as the sharin
 
 from collections.abc import Iterator
 
-from mlint.domains.memory.operations import CROSSES
-from mlint.domains.memory.sinks import KEEPS, Place
+from mlint.domains.memory.sinks import Place
+from mlint.domains.memory.sites import KEEPS_CONVERSION
 from mlint.domains.memory.stores import Risk, clone_fix, made_at, stored_aliases
 from mlint.toolkit import Report, Scope, quote, rule
 
@@ -29,7 +29,7 @@ _HARM = {
 }
 
 
-@rule("ML301", "shared-numpy-buffer", on=KEEPS & CROSSES, fixes="unsafe")
+@rule("ML301", "shared-numpy-buffer", on=KEEPS_CONVERSION, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.SHARED:

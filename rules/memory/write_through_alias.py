@@ -18,13 +18,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.memory.aliases import Alias, Owner, bridged, is_single
-from mlint.domains.memory.operations import CROSSES, TENSOR
+from mlint.domains.memory.operations import TENSOR
 from mlint.domains.memory.purpose import is_side_effect
+from mlint.domains.memory.sites import WRITES_CONVERSION
 from mlint.domains.memory.writes import Write, helper_writes, writes
 from mlint.toolkit import Fix, Report, Scope, call_method, cst, quote, rule, scope_of
 
 
-@rule("ML303", "write-through-alias", on=CROSSES, fixes="unsafe")
+@rule("ML303", "write-through-alias", on=WRITES_CONVERSION, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     reported: set[cst.CSTNode | None] = set()  # One copy cures every write through a conversion.
     for write in (*writes(scope), *helper_writes(scope)):

@@ -10,7 +10,6 @@ from mlint.facts.sharing import Sharing
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Binding, guards
 from mlint.syntax import cst
-from mlint.syntax.sites import Calls, Reaches
 from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.constants import constant, string
@@ -24,7 +23,6 @@ class Form(Enum):
 
 TENSOR, ARRAY = Form.TENSOR, Form.ARRAY
 
-CROSSES = Reaches(Calls(facts.BRIDGES, facts.CONVERTERS, "numpy"))
 
 Operand = tuple["cst.BaseExpression", Sharing]
 

@@ -20,7 +20,6 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
-from mlint.syntax.sites import Uses
 from mlint.values.calls import (
     argument,
     callee,
@@ -32,8 +31,6 @@ from mlint.values.calls import (
 from mlint.values.classes import attribute_stores
 from mlint.values.constants import constant, string
 from mlint.values.names import called, is_self, origins, self_attribute
-
-KEEPS = Uses()
 
 
 class Place(Enum):
