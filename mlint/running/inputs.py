@@ -53,7 +53,7 @@ class Inputs:
         return path.removeprefix(self._inside)
 
     def path_of(self, name: str) -> str:
-        return os.path.join(self._root, name)
+        return name if os.path.isabs(name) else self._inside + name
 
     def hold(self, packed: str) -> bool:
         """Whether all these rows are still true."""

@@ -6,6 +6,7 @@ import codecs
 import os
 import re
 import sys
+from contextlib import suppress
 from typing import Any
 
 from mlint.base.documents import lookup
@@ -37,17 +38,24 @@ def read_text(path: str) -> str:
 
 
 def read_toml(path: str) -> Table:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
     try:
-        return tomllib.loads(read_text(path))
+        return _parsed(read_text(path))
     except OSError as error:
         raise UsageError(f"{shortened(path)}: cannot be read: {reason(error)}") from None
     except (ValueError, RecursionError) as error:
         raise _InvalidToml(f"{shortened(path)}: not valid TOML: {error}") from None
+
+
+def _parsed(text: str) -> Table:
+    if sys.version_info >= (3, 11):
+        import tomllib
+
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text)
+    # TOML 1.1, which uv reads, and tomllib only from Python 3.15.
+    import tomli  # type: ignore[import-not-found, unused-ignore]
+
+    return dict(tomli.loads(text))
 
 
 def read_pyproject(path: str, notes: list[str]) -> Table:

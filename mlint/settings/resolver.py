@@ -84,7 +84,7 @@ class _Folder:
 
     @cached_property
     def torch(self) -> TorchBound | None:
-        return required_torch(self._path, self._pyproject)
+        return required_torch(self._path, self._pyproject, self._notes)
 
     @cached_property
     def workspace_torch(self) -> TorchBound | None:

@@ -14,6 +14,7 @@ from mlint.settings.options import TorchVersion
 
 _LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _ENVIRONMENT_FILES = ("environment.yml", "environment.yaml")
+_OTHER_FILES = ("requirements.txt", *_LOCK_FILES, *_ENVIRONMENT_FILES)
 
 # pip, Poetry and conda each have a syntax, and projects mix them up, so one reading serves all.
 _TORCH = re.compile(
@@ -23,7 +24,7 @@ _TORCH_WHEEL = re.compile(r"(?:^|[/\\])torch-(?P<constraint>\d[\d.]*)\S*\.whl", 
 _FLOOR = re.compile(r"[\s(]*(?:[>~=^]=*)?\s*v?(\d{1,4})(?:\.(\d{1,4}))?")
 _INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[\s=]*(?:file:)?(.+)")
 # Parsing the whole of a lock file would take longer than checking a commit.
-_LOCKED = re.compile(r"""\nname = ["']torch["']\n(?:\w.*\n)*?version = ["'](.*)["']""")
+_LOCKED = re.compile(r"""\nname *= *["']torch["'].*\n(?:(?!\[).*\n)*?version *= *["'](.*?)["']""")
 _UNBOUNDED = (0, 0)
 
 
@@ -38,13 +39,15 @@ class _Line(NamedTuple):
     requirement: str
 
 
-def required_torch(folder: str, pyproject: Table) -> TorchBound | None:
+def required_torch(folder: str, pyproject: Table, notes: list[str]) -> TorchBound | None:
     """The lower bound in the first of this folder's files that has one."""
+    if not pyproject and not any(os.access(folder + os.sep + n, os.F_OK) for n in _OTHER_FILES):
+        return None  # As in nearly every folder of a large tree.
     return (
         _lower_bound(_declared(folder, pyproject))
         or _lower_bound(_listed(os.path.join(folder, "requirements.txt"), set()))
         or locked_torch(folder)
-        or _lower_bound(_in_conda_environment(folder))
+        or _lower_bound(_in_conda_environment(folder, notes))
     )
 
 
@@ -75,14 +78,15 @@ def _poetry_constraint(entry: object) -> object:
     return wheel["constraint"] if wheel else lookup(entry, "version") or entry
 
 
-def _in_conda_environment(folder: str) -> Iterator[_Line]:
+def _in_conda_environment(folder: str, notes: list[str]) -> Iterator[_Line]:
     for path in (os.path.join(folder, name) for name in _ENVIRONMENT_FILES):
-        if text := _text_of(path):
+        if "torch" in (text := _text_of(path)):
             import yaml  # type: ignore[import-untyped, unused-ignore]
 
             try:
                 document = yaml.load(text, yaml.BaseLoader)
             except (yaml.YAMLError, RecursionError):
+                notes.append(f"{shortened(path)}: not valid YAML, so its torch version is not used")
                 continue
             for item in _items(lookup(document, "dependencies")):
                 yield from _expanded(path, _strings(lookup(item, "pip") or item), set())

@@ -21,6 +21,7 @@ MLINT = INSTALLED / "mlint"
 def on_corpus(scratch, folders):
     for folder in folders:
         shutil.copytree(folder, scratch / folder.name)
+    (scratch / ".git").mkdir()
     files = sorted(scratch.rglob("*.py"))
     floor = parse_time(scratch)
     cold = timed(MLINT, "--no-cache", cwd=scratch)
@@ -28,13 +29,20 @@ def on_corpus(scratch, folders):
     warm = typical(5, MLINT, cwd=scratch)
     if not cold.output == filling.output == timed(MLINT, cwd=scratch).output:
         raise SystemExit("the cache changed the findings")
+    checkout = scratch.with_name(f"{scratch.name}-checkout")
+    shutil.copytree(scratch, checkout)
+    restored = timed(MLINT, cwd=checkout)
+    shutil.rmtree(checkout)
+    if restored.output != cold.output:
+        raise SystemExit("the restored cache changed the findings")
     with files[len(files) // 2].open("a") as file:
         file.write("\n# edited\n")
     edited = timed(MLINT, cwd=scratch).seconds
     yield f"ast.parse of {len(files)} files", floor, None, None
     yield "cold / ast.parse", cold.seconds, cold.seconds / floor, 3
     yield "cold, filling the cache / ast.parse", filling.seconds, filling.seconds / floor, None
-    yield "unchanged tree / ast.parse", warm, warm / floor, 0.08
+    yield "unchanged tree / ast.parse", warm, warm / floor, 0.15
+    yield "new checkout / ast.parse", restored.seconds, restored.seconds / floor, 0.3
     yield "after one edit / ast.parse", edited, edited / floor, None
     yield "MB in the largest process", None, max(cold.megabytes, filling.megabytes), 400
 

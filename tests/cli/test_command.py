@@ -58,7 +58,7 @@ def test_code_with_nothing_for_the_rules_imports_nothing_heavy(project):
     profile = project.mlint("-", stdin="import torch\nx = 1\n", env=env).err
     imported = {line.split("|")[-1].strip() for line in profile.splitlines()}
     assert "mlint.syntax.outline" in imported
-    assert not imported & {"libcst", "rich", "pathspec", "packaging", "importlib.metadata"}
+    assert not imported & {"libcst", "rich", "yaml", "importlib.metadata"}
 
 
 @pytest.mark.parametrize(

@@ -81,12 +81,18 @@ DYNAMIC = '[project]\n[tool.setuptools.dynamic]\ndependencies = {file = ["r/run.
         (conda("pytorch", "pytorch-lightning=2.0"), None),
         (conda("pip", "pip:\n  - numpy\n  - torch==2.2.0 -f ./wheels"), (2, 2)),
         ({**conda("pip: [-r r/gpu.txt]"), "r/gpu.txt": "torch~=2.3"}, (2, 3)),
-        (conda("pytorch=2.0", "{{ broken"), None),
+        ({"uv.lock": "[[package]] \r\nname = 'torch'  \r\n \r\nversion = '2.5.1' \r\n"}, (2, 5)),
     ],
 )
 def test_the_lower_bound(project, files, expected):
     project.write(files)
     assert Resolver(Options(str(project.root))).checks_for("src/a.py").torch_version == expected
+
+
+def test_a_broken_environment_file_is_mentioned(project):
+    resolver = Resolver(Options(str(project.write(conda("pytorch=2.0", "{{ broken")).root)))
+    assert resolver.checks_for("a.py").torch_version is None
+    assert resolver.notes == ["environment.yml: not valid YAML, so its torch version is not used"]
 
 
 def test_the_bound_says_where_it_came_from(project):
