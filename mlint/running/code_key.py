@@ -1,4 +1,4 @@
-"""A digest of the code that decides what is found: mlint, its plugins, the parsers and Python.
+"""A digest of the code that decides what is found: mlint, its plugins, libcst and Python.
 
 It rests on content alone, since CI installs mlint afresh for each run.
 """
@@ -17,8 +17,7 @@ from mlint.running.inputs import digest
 
 def code_key() -> str:
     packages = [[*_files_of(package)] for package in sorted(registry().packages)]
-    parsers = [*map(_release_of, ("libcst", "ast_serialize"))]
-    state = [sys.version, sys.platform, sorted(registry().rules), packages, parsers]
+    state = [sys.version, sys.platform, sorted(registry().rules), packages, _release_of("libcst")]
     return blake2b(ascii(state).encode(), digest_size=12).hexdigest()
 
 
