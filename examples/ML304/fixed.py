@@ -1,5 +1,6 @@
 """Keep the best weights of a run that diverges, and go back to them."""
 import copy
+
 import torch
 from torch import nn
 

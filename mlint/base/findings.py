@@ -30,6 +30,15 @@ class Span:
 
 
 @dataclass(frozen=True)
+class CellLines:
+    """Where a notebook's cell lies in the text that is analysed."""
+
+    first: int
+    last: int
+    is_magic: bool  # It starts with `%%`, so what it binds may not outlast it.
+
+
+@dataclass(frozen=True)
 class Related:
     """Another place that helps to explain a finding, possibly in another file."""
 

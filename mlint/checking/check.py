@@ -80,7 +80,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
     def run(codes: frozenset[str]) -> list[Finding]:
         rules = _rules_for(codes)
         result = analyse(
-            source.text, source.path, rules, workspace, torch_version=checks.torch_version
+            source.text, source.path, rules, workspace, checks.torch_version, cells=source.cells
         )
         dependencies.update(result.dependencies)
         reportable = codes | NOT_CHECKED

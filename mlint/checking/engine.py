@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from mlint.base.deep_stack import run_on_deep_stack
 from mlint.base.errors import Unanalysable
-from mlint.base.findings import Finding, Related, Span
+from mlint.base.findings import CellLines, Finding, Related, Span
 from mlint.catalog.rule import Report, Rule
 from mlint.checking.placing import placed_in
 from mlint.semantic.memo import Memo, Trees, memo
@@ -34,6 +34,7 @@ def analyse(
     workspace: Workspace,
     torch_version: tuple[int, ...] | None = None,
     exhaustive: bool = False,
+    cells: Sequence[CellLines] = (),
 ) -> Analysis:
     """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees all of it."""
 
@@ -49,6 +50,7 @@ def analyse(
     def run() -> Analysis:
         try:
             outline = outline_of(os.path.abspath(path), text)
+            outline.cells = cells
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
         except Unanalysable as error:

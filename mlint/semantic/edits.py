@@ -5,7 +5,6 @@ Fixes edit the original text, because libcst does not render every file back as 
 
 from __future__ import annotations
 
-import ast
 from textwrap import shorten
 
 from mlint.base.findings import Edit, Span
@@ -13,8 +12,9 @@ from mlint.facts.names import canonical
 from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of, span_of
-from mlint.syntax import cst, parsing
+from mlint.syntax import cst
 from mlint.syntax.digests import Import
+from mlint.syntax.importing import Imports
 from mlint.syntax.outline import Outline
 from mlint.syntax.trees import dotted
 
@@ -97,33 +97,28 @@ def insert_first(function: Scope, lines: list[str]) -> Edit | None:
 def spelled(qualified: str, at: cst.CSTNode) -> tuple[str, tuple[Edit, ...]] | None:
     """How to write `qualified` at `at` with the file's own imports, and the import to add if any.
 
-    None when the name that it needs is taken by something else.
+    None when the name that it needs is taken by something else, or the import has no place.
     """
-    scope = scope_of(at)
-    visible = _visible_names(scope)
+    scope, line = scope_of(at), span_of(at).line
+    visible, imports = _visible_names(scope), _imports_of(scope.outline)
     options = []
     for name, imported in visible.items():
-        if imported and not imported.level:
-            prefix = canonical(".".join(imported.parts))
-            if qualified == prefix or qualified.startswith(f"{prefix}."):
-                options.append(name + qualified[len(prefix) :])
+        prefix = canonical(".".join(imported.parts)) if imported and not imported.level else "?"
+        if f"{qualified}.".startswith(f"{prefix}.") and imports.has_run(name, line):
+            options.append(name + qualified[len(prefix) :])
     if options:
         return min(options, key=len), ()
     package = qualified.partition(".")[0]
-    if package in visible:
+    is_local = any(each.is_function and package in each.flow.bindings for each in _around(scope))
+    if is_local or visible.get(package, Import((package,))) != Import((package,)):
         return None
-    return qualified, (Edit(Span.at(_first_code_line(scope.outline)), f"import {package}\n"),)
+    addition = imports.addition(package, line)
+    return (qualified, (addition,)) if addition else None
 
 
 @query()
-def _first_code_line(outline: Outline) -> int:
-    """After the docstring and any `__future__` import."""
-    body = parsing.parse(outline.text).body
-    for node in body:
-        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if not (is_text and node is body[0]) and getattr(node, "module", "") != "__future__":
-            return [*getattr(node, "decorator_list", ()), node][0].lineno
-    return 1
+def _imports_of(outline: Outline) -> Imports:
+    return Imports(outline)
 
 
 def statement_of(node: cst.CSTNode) -> cst.CSTNode:
@@ -135,15 +130,18 @@ def statement_of(node: cst.CSTNode) -> cst.CSTNode:
     return node
 
 
+def _around(scope: Scope) -> list[Scope]:
+    """The outermost first, and itself last."""
+    return [*_around(scope.parent), scope] if scope.parent else [scope]
+
+
+@query()
 def _visible_names(scope: Scope) -> dict[str, Import | None]:
     """Each name that is bound around `scope`, with its import if that is all it ever is."""
     bound: dict[str, set[object]] = {}
     for name, members in scope.outline.members.items():
         bound[name] = set(members)
-    scopes = [scope]
-    while scopes[-1].parent:
-        scopes.append(scopes[-1].parent)
-    for around in reversed(scopes):
+    for around in _around(scope):
         for name, bindings in around.flow.bindings.items():
             bound[name] = {binding.imported for binding in bindings}
     only = {name: ways.pop() if len(ways) == 1 else None for name, ways in bound.items()}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlint.base import limits
-from mlint.base.findings import Edit, Finding, Span, reading_order
+from mlint.base.findings import CellLines, Edit, Finding, Span, reading_order
 from mlint.sources.causes import with_cause
 from mlint.sources.cells import Cell, read_cell
 from mlint.sources.lines import LINE_END, apply_edits, line_starts
@@ -44,6 +44,7 @@ class Notebook(Source):
         self._joined: list[str] = []
         self._origins: list[_Origin] = []
         self.problems: list[Finding] = []
+        self.cells: list[CellLines] = []
         read = ((n, read_cell(LINE_END.split(code))) for n, code in self._json.code.items())
         self._cells = {number: cell for number, cell in read if cell}
         for number, cell in self._cells.items():
@@ -115,6 +116,8 @@ class Notebook(Source):
             lines = ["# " + _NOT_TEXT.sub(" ", line) for line in lines]
         for index, (row, margin) in enumerate(zip(cell.rows, cell.margins, strict=True)):
             self._origins.append(_Origin(number, cell.first_line + index, row.own_from, margin))
+        first = len(self._joined) + 1
+        self.cells.append(CellLines(first, first + len(lines), is_magic=cell.first_line > 1))
         # The blank line gives an edit at the end of the cell a place in that cell.
         self._joined += [*lines, ""]
         self._origins.append(_Origin(number, cell.first_line + len(lines)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlint.base import limits
-from mlint.base.findings import Edit, Finding, Span
+from mlint.base.findings import CellLines, Edit, Finding, Span
 
 
 class Refused(Exception):
@@ -46,6 +46,7 @@ class Source(ABC):
     problems: Sequence[Finding] = ()
     """What was left out of `text`, in its coordinates."""
     notes: Sequence[str] = ()
+    cells: Sequence[CellLines] = ()
 
     def __init__(self, path: str) -> None:
         self.path = path

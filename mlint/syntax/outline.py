@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
+from mlint.base.findings import CellLines
 from mlint.base.lazy import lazy
 from mlint.syntax.digests import Digest, Dotted, Import
 from mlint.syntax.tidying import tightened, without_comment_lines, without_docstring
@@ -17,6 +20,7 @@ Symbol: TypeAlias = "str | Outline | Class | Function | Assignment"
 Member: TypeAlias = "Import | Class | Function | Assignment"
 
 UNKNOWN_PATH: Dotted = ("?",)
+_CELL_MARK = re.compile(r"# ?(%%|In ?\[|COMMAND -)")
 
 
 @dataclass(eq=False, slots=True)
@@ -98,6 +102,7 @@ class Outline:
         self.digest = Digest()  # of what is outside its functions
         self.aliases: dict[str, str] = {}  # the real last word of what has another name here
         self.inert_lines: list[tuple[int, int]] = []  # of docstrings and long tables
+        self.cells: Sequence[CellLines] = ()  # if it is a notebook
 
     def bind(self, name: str, member: Member, owner: Class | None) -> None:
         (owner.members if owner else self.members).setdefault(name, []).append(member)
@@ -114,6 +119,25 @@ class Outline:
             for name in function.digest.names:
                 index.setdefault(name, []).append(function)
         return index
+
+    @lazy
+    def cell_starts(self) -> set[int]:
+        """The first line of the file, of each cell, and after each mark that makes a cell."""
+        marks = (n for n, line in enumerate(self.lines, 2) if _CELL_MARK.match(line))
+        return {1, *marks, *(cell.first for cell in self.cells)}
+
+    def ends_cell(self, line: int) -> bool:
+        """Whether no more code follows this line in its cell."""
+        has_cells = bool(self.cells) or len(self.cell_starts) > 1
+        # Cells that another tool has joined are known only by the blank line between them.
+        is_joined = not self.cells and self.path.endswith(".ipynb")
+        for number in range(line + 1, len(self.lines) + 1):
+            text = self.lines[number - 1].strip()
+            if number in self.cell_starts or (is_joined and not text):
+                return True
+            if text and not text.startswith("#"):
+                return False
+        return has_cells
 
     def forget_indexes(self) -> None:
         """They take many times the memory of the text."""
