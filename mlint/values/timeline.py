@@ -16,12 +16,15 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
 from mlint.semantic.selection import may_lead_to
 from mlint.syntax import cst
-from mlint.syntax.outline import Function
+from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Reaches
+from mlint.syntax.trees import dotted
+from mlint.values.classes import all_methods
 from mlint.values.constants import truth
 from mlint.values.evidence import tests_passed
 from mlint.values.frames import frame_of, targets
-from mlint.values.model import Context, Frame
+from mlint.values.inference import infer
+from mlint.values.model import At, Context, Frame, Instance, Routine, Value
 
 _MAX_DEPTH = 7  # of helpers
 _MAX_MOMENTS = 30_000
@@ -57,16 +60,21 @@ class Moment:
         """Itself and the calls that lead to it, innermost first."""
         return [self, *self.entry.chain] if self.entry else [self]
 
+    @property
+    def node(self) -> cst.CSTNode | None:
+        """Its call. A joint stands for the code of its step that comes before any call."""
+        return self.call or next(iter(self.step.nodes), None)
+
     @lazy
     def loops(self) -> list[Loop]:
         """Those that repeat it, in its callers too. Innermost first."""
-        own = [Loop(node, self.entry) for node in loops_around(self.call)] if self.call else []
+        own = [Loop(node, self.entry) for node in loops_around(self.node)] if self.node else []
         return own + (self.entry.loops if self.entry else [])
 
     @lazy
     def tests(self) -> list[Test]:
         """Those that every path to it has passed, in its callers too. Latest first."""
-        passed = tests_passed(self.call) if self.call else ()
+        passed = tests_passed(self.node) if self.node else ()
         own = [Test(step.test, step.outcome, self.context) for step in passed if step.test]
         return own + (self.entry.tests if self.entry else [])
 
@@ -120,13 +128,35 @@ class Timeline:
 
     def _body(self, frame: Frame, moment: Moment) -> Scope | None:
         function, chain = frame.code, moment.chain
-        if not isinstance(function, Function) or not may_lead_to(function, self._interest):
+        if not isinstance(function, Function):
+            return None
+        if not may_lead_to(function, self._interest) and not self._is_given_a_lead(function, frame):
             return None
         is_running = any(getattr(each.context, "code", None) is function for each in chain)
         has_room = len(chain) <= _MAX_DEPTH and len(self.moments) < _MAX_MOMENTS
         body = body_of(function) if has_room and not is_running else None
         moment.is_cut_off |= not body
         return body
+
+    def _is_given_a_lead(self, function: Function, frame: Frame) -> bool:
+        """As `run(agent)` is, if it calls `agent.update()` and that leads to the mark."""
+        built = frame.receiver.invocation if isinstance(frame.receiver, Instance) else None
+        for invocation in filter(None, (frame.invocation, built)):
+            for operand in (*invocation.positional, *(each for _, each in invocation.keywords)):
+                if isinstance(operand, At) and dotted(operand.node):
+                    leads = (f for value in infer(operand) for f in _callable(value, function))
+                    if any(may_lead_to(each, self._interest) for each in leads):
+                        return True
+        return False
+
+
+def _callable(value: Value, caller: Function) -> list[Function]:
+    """What `caller` may run by way of a value that it is given."""
+    if isinstance(value, Routine) and isinstance(value.code, Function):
+        return [value.code]
+    if not isinstance(value, Instance) or not isinstance(value.cls, Class):
+        return []
+    return [each for each in all_methods(value.cls) if each.name in caller.digest.called]
 
 
 @query()

@@ -1,0 +1,139 @@
+"""Paths through a timeline: what lies between two moments, and what repeats or guards one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+
+from mlint.semantic.bindings import bindings_of
+from mlint.semantic.flow import ancestors, is_inside, step_of
+from mlint.semantic.scopes import Scope, scope_of
+from mlint.syntax import cst
+from mlint.syntax.trees import structure, walk
+from mlint.values.inference import infer
+from mlint.values.model import At, Context, Result
+from mlint.values.timeline import Loop, Moment, Test
+
+
+def onward(
+    start: Moment,
+    stops: Collection[Moment] = (),
+    *,
+    forward: bool = True,
+    inside: Loop | None = None,
+) -> set[Moment]:
+    """The moments that can follow `start`, or precede it, up to and including any of `stops`.
+
+    With `inside`, that loop is not started afresh.
+    """
+    door = (step_of(inside.node), inside.entry) if inside else None
+    pending, seen = [start], set()
+    while pending:
+        here = pending.pop()
+        for moment in here.after if forward else here.before:
+            if moment not in seen and (moment.step, moment.entry) != door:
+                seen.add(moment)
+                if moment not in stops:
+                    pending.append(moment)
+    return seen
+
+
+def closest(start: Moment, among: Collection[Moment], *, forward: bool) -> list[Moment]:
+    """The first of `among` on each path from `start`, or the last on each path to it."""
+    met = onward(start, among, forward=forward).intersection(among)
+    return sorted(met, key=lambda moment: moment.index)
+
+
+def shared_loops(one: Moment, other: Moment) -> list[Loop]:
+    """Those that repeat both, innermost first."""
+    return [loop for loop in one.loops if loop in other.loops]
+
+
+def seen_from(moment: Moment, *others: Moment) -> Moment:
+    """The call that leads to `moment`, in the innermost function that also runs the others."""
+    shared = (m for m in moment.chain if all(m.entry in (None, *o.chain[1:]) for o in others))
+    return next(shared)
+
+
+def way_to(moment: Moment, outer: Moment, note: str) -> tuple[tuple[cst.CSTNode, str], ...]:
+    """Related places: the calls that lead from `outer` in to `moment`, which gets the note."""
+    inner = moment.chain[: moment.chain.index(outer)][::-1]
+    notes = ((m.node, note if m is moment else "it leads on to this call") for m in inner)
+    return tuple((node, text) for node, text in notes if node)
+
+
+def runs_in(moments: list[Moment]) -> list[tuple[Scope, Context]]:
+    """Each function that these moments lie in, with the context that it runs in."""
+    return list(dict.fromkeys((moment.step.scope, moment.context) for moment in moments))
+
+
+def guards_in(moment: Moment, loop: Loop) -> list[At]:
+    """The tests that decide whether `moment` runs in a pass of `loop`."""
+    found = []
+    for link in moment.chain:
+        node, is_last = link.node, link.entry is loop.entry
+        tests = [each.test for each in ancestors(node) if isinstance(each, cst.If)] if node else []
+        passed = (each.node for each in link.tests if each.context is link.context)
+        for test in dict.fromkeys((*tests, *passed)):
+            is_own = isinstance(test, cst.BaseExpression) and scope_of(test) is link.step.scope
+            if is_own and (not is_last or is_inside(test, getattr(loop.node, "body", None))):
+                found.append(At(test, link.context))  # type: ignore[arg-type]
+        if is_last:
+            break
+    return found
+
+
+def periods(test: At, depth: int = 0) -> Iterator[At]:
+    """The `n` of each `i % n` that a test rests on."""
+    for node in walk(test.node):
+        if isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Modulo):
+            yield At(node.right, test.context)
+        elif isinstance(node, cst.Name | cst.Call) and depth < 2:
+            for value in infer(node, test.context):
+                is_test = isinstance(value, Result) and isinstance(value.node, cst.Comparison)
+                if is_test:
+                    yield from periods(At(value.node, value.context), depth + 1)  # type: ignore[attr-defined]
+
+
+def recurs_in(moment: Moment, loop: Loop) -> bool:
+    """Whether it can run in several passes, unlike what is done for the last batch alone."""
+    guards = guards_in(moment, loop)
+    is_periodic = any(any(periods(guard)) for guard in guards)
+    if not is_periodic and any(_picks_one_pass(guard.node, loop) for guard in guards):
+        return False
+    return moment in onward(moment, inside=loop)
+
+
+def _picks_one_pass(test: cst.BaseExpression, loop: Loop) -> bool:
+    """As `if i == len(loader) - 1:` does. One that leaves the pass early picks the others."""
+    holder = next((each for each in ancestors(test) if isinstance(each, cst.If)), None)
+    if not holder or any(isinstance(each, cst.Continue | cst.Break) for each in walk(holder.body)):
+        return False
+    is_equality = any(isinstance(getattr(each, "operator", None), cst.Equal) for each in walk(test))
+    says_last = any("last" in words_of(n.value) for n in walk(test) if isinstance(n, cst.Name))
+    return says_last or (is_equality and varies_in(test, loop))
+
+
+def varies_in(node: cst.CSTNode, loop: Loop) -> bool:
+    """Whether it reads a variable that the loop assigns."""
+    names = (each for each in walk(node) if isinstance(each, cst.Name))
+    return any(is_inside(b.target, loop.node) for name in names for b in bindings_of(name))
+
+
+def exclude_each_other(one: Moment, other: Moment, loop: Loop) -> bool:
+    """Whether they lie on the two sides of a test that comes out the same in every pass."""
+    opposite = {(structure(test.node), not test.outcome) for test in one.tests}
+    return any(
+        (structure(test.node), test.outcome) in opposite and _is_settled(test, loop)
+        for test in other.tests
+    )
+
+
+def _is_settled(test: Test, loop: Loop) -> bool:
+    is_counting = any(isinstance(each, cst.BinaryOperation | cst.Call) for each in walk(test.node))
+    return not is_counting and not varies_in(test.node, loop)
+
+
+def words_of(name: str) -> set[str]:
+    """`val` and `acc` for `val_acc1` or `valAcc`. An `f1` keeps its digit."""
+    return {word.lower() for word in re.findall(r"[fF]1|[A-Z]{2,}|I[oO]U|[A-Z]?[a-z]+", name)}

@@ -1,0 +1,41 @@
+"""The layers that behave differently in train and in eval mode, and what turns gradients off."""
+
+import re
+from typing import NamedTuple
+
+from mlint.facts.names import table
+
+
+class Rate(NamedTuple):
+    """The argument that says how much a layer drops."""
+
+    position: int
+    keyword: str
+    default: float
+
+
+BATCH_NORMS = table(
+    """BatchNorm1d BatchNorm2d BatchNorm3d LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d
+    SyncBatchNorm""",
+    "torch.nn.",
+)
+DROPPING_LAYERS = {
+    **dict.fromkeys(
+        table("Dropout Dropout1d Dropout2d Dropout3d AlphaDropout", "torch.nn."), Rate(0, "p", 0.5)
+    ),
+    **dict.fromkeys(table("LSTM GRU", "torch.nn."), Rate(5, "dropout", 0)),
+    **dict.fromkeys(
+        table("TransformerEncoderLayer TransformerDecoderLayer", "torch.nn."),
+        Rate(3, "dropout", 0.1),
+    ),
+    "torch.nn.Transformer": Rate(5, "dropout", 0.1),
+    "torch.nn.MultiheadAttention": Rate(2, "dropout", 0),
+}
+# Each family of torchvision's that holds BatchNorm or Dropout, and is built in train mode.
+MODAL_ZOO = re.compile(
+    r"torchvision\.models\.(\w+\.)?(alexnet|densenet|efficientnet|mobilenet|resnet|resnext|vgg"
+    r"|wide_resnet)(\d+|_[bv]\d)?(_\w+)?"
+)
+
+WITHOUT_GRADIENTS = table("no_grad inference_mode", "torch.")
+GRADIENT_SWITCH = "torch.set_grad_enabled"
