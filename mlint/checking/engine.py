@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from mlint.base.deep_stack import run_on_deep_stack
 from mlint.base.errors import Unanalysable
@@ -16,8 +16,7 @@ from mlint.semantic.memo import Memo, Trees, memo
 from mlint.semantic.scopes import Scope, holder_of, parse_function, parse_top_level, span_of
 from mlint.semantic.selection import Unit, selected
 from mlint.semantic.workspace import Workspace
-from mlint.syntax.outline import Function, Outline
-from mlint.syntax.outlining import outline_of
+from mlint.syntax.outline import Function
 
 
 @dataclass(frozen=True)
@@ -38,24 +37,16 @@ def analyse(
 ) -> Analysis:
     """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees all of it."""
 
-    dependencies: dict[str, str] = {}
-
-    @contextmanager
-    def working_on(outline: Outline, trees: Trees) -> Iterator[None]:
-        known = Memo(outline, workspace, torch_version, not exhaustive, trees)
-        with known.activated():
-            yield
-        dependencies.update(known.dependencies)
-
     def run() -> Analysis:
         try:
-            outline = outline_of(os.path.abspath(path), text)
+            outline, index = workspace.open(os.path.abspath(path), text)
             outline.cells = cells
         except SyntaxError as error:
             return Analysis((_syntax_error(path, text, error),))
         except Unanalysable as error:
             return Analysis((Finding(path, Span.at(1), "ML000", f"file not checked: {error}"),))
-        with working_on(outline, "drafted"):
+        new_memo = partial(Memo, outline, index, torch_version, not exhaustive)
+        with new_memo("drafted").activated():
             units: list[Unit] = [outline, *outline.functions]
             jobs = [(rule, unit) for rule in rules for unit in selected(rule.site, units)]
             own = [job for job in jobs if job[0].is_built_in and (exhaustive or _may_report(*job))]
@@ -63,9 +54,10 @@ def analyse(
         found: list[Finding] = []
         passes: dict[Trees, list[tuple[Rule, Unit]]] = {"parsed": own, "whole": plugins}
         for trees, chosen in passes.items():
-            with working_on(outline, trees):
+            with new_memo(trees).activated():
                 found += (finding for job in chosen for finding in _check(*job, path))
-        return Analysis(_distinct(found), dependencies)
+        outline.forget_indexes()
+        return Analysis(_distinct(found), index.take_dependencies())
 
     return run_on_deep_stack(run)
 

@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import lru_cache
 
 from mlint.base.stamps import FOLDER
 from mlint.facts.bases import KNOWN_PACKAGES
 from mlint.facts.names import FRAMEWORKS
-from mlint.semantic.memo import memo, query
+from mlint.semantic.memo import lasting_query, memo
 from mlint.syntax.outline import Outline
 
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", ".git")
@@ -20,17 +19,11 @@ _INSTALLED = ("site-packages", "dist-packages")
 _MAX_LEVELS = 4  # above the outermost package, in search of the project's root
 
 
-@lru_cache(maxsize=20_000)
-def _joined(folder: str, name: str) -> str:
-    """File after file asks for the same paths."""
-    return os.path.join(folder, name)
-
-
 def is_outside(package: str) -> bool:
     return package in FRAMEWORKS or package in sys.stdlib_module_names
 
 
-@query()
+@lasting_query()
 def top_level_module(folder: str, name: str) -> Outline | None:
     """What `import name` means in a file of `folder`."""
     if is_outside(name):
@@ -41,40 +34,42 @@ def top_level_module(folder: str, name: str) -> Outline | None:
             return found
     if name not in KNOWN_PACKAGES:
         for root in roots:
-            if found := package(_joined(root, name)):
+            if found := package(os.path.join(root, name)):
                 return found
     return None
 
 
-@query()
+@lasting_query()
 def submodule(outline: Outline, name: str) -> Outline | None:
     folder, file = os.path.split(outline.path)
     if file != "__init__.py":
         return None
-    return _regular_module(folder, name) or package(_joined(folder, name))
+    return _regular_module(folder, name) or package(os.path.join(folder, name))
 
 
-@query()
+@lasting_query()
 def package(folder: str) -> Outline | None:
     """The `__init__.py` of `folder`, or an empty one if it has none."""
-    if memo().stamp(folder) != FOLDER:
+    if memo().index.stamp(folder) != FOLDER:
         return None
-    path = _joined(folder, "__init__.py")
-    return memo().read(path) or Outline(path, "")
+    path = os.path.join(folder, "__init__.py")
+    return memo().index.read(path) or Outline(path, "")
 
 
 def _regular_module(folder: str, name: str) -> Outline | None:
-    path = _joined(folder, name)
-    if memo().stamp(path) == FOLDER and (found := memo().read(_joined(path, "__init__.py"))):
+    path = os.path.join(folder, name)
+    if memo().index.stamp(path) == FOLDER and (
+        found := memo().index.read(os.path.join(path, "__init__.py"))
+    ):
         return found
-    return memo().read(f"{path}.py")
+    return memo().index.read(f"{path}.py")
 
 
 def _roots(folder: str, name: str) -> list[str]:
     """The folders that would be on `sys.path`, likeliest first."""
-    stamp = memo().stamp
+    stamp = memo().index.stamp
     root, outermost = folder, ""
-    while stamp(_joined(root, "__init__.py")) and os.path.dirname(root) != root:
+    while stamp(os.path.join(root, "__init__.py")) and os.path.dirname(root) != root:
         root, outermost = os.path.split(root)
     if name == outermost:
         return [root]
@@ -83,9 +78,9 @@ def _roots(folder: str, name: str) -> list[str]:
         if os.path.basename(root) in _INSTALLED:
             break
         roots.append(root)
-        if stamp(source := _joined(root, "src")):
+        if stamp(source := os.path.join(root, "src")):
             roots.append(source)
-        if any(stamp(_joined(root, marker)) for marker in _PROJECT_MARKERS):
+        if any(stamp(os.path.join(root, marker)) for marker in _PROJECT_MARKERS):
             break
         root = os.path.dirname(root)
     # A file that is run as a script sees its neighbours, even inside a package.

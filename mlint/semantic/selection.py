@@ -7,7 +7,7 @@ from typing import TypeAlias, cast
 
 from mlint.base.cycles import cycles
 from mlint.semantic import symbols
-from mlint.semantic.memo import memo, query
+from mlint.semantic.memo import lasting_query, memo, query
 from mlint.syntax.digests import Construct, Digest, Dotted
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.syntax.sites import (
@@ -74,16 +74,20 @@ def _matches_function(site: Site, function: Function) -> bool:
     return bool(cycle_mates(function))
 
 
-@query(start=False)
 def may_run(code: Function | Assignment, mark: Mark) -> bool:
     """Whether it matches `Runs(mark)`."""
-    if not memo().selects or mark.is_in(code.digest):
+    return not memo().selects or _runs(code, mark)
+
+
+@lasting_query(start=False)
+def _runs(code: Function | Assignment, mark: Mark) -> bool:
+    if mark.is_in(code.digest):
         return True
     named = (each for each in _suppliers(code) if isinstance(each, Function | Assignment))
-    return any(may_run(each, mark) for each in named)
+    return any(_runs(each, mark) for each in named)
 
 
-@query(start=frozenset())
+@lasting_query(start=frozenset())
 def run_by(cls: Class, mark: Mark) -> frozenset[str]:
     """The names of the methods that have the mark, and of those that they may lead to."""
     methods: dict[str, list[Function]] = {}
@@ -97,7 +101,7 @@ def run_by(cls: Class, mark: Mark) -> frozenset[str]:
     return frozenset(found)
 
 
-@query(start=False)
+@lasting_query(start=False)
 def _is_made_by(site: Keeps, function: Function, is_kept: bool) -> bool:
     """Asks about what it keeps, or else about what it returns."""
     digest = function.digest
@@ -133,7 +137,7 @@ def dispatcher_of(function: Function) -> str:
     return next(registered, "")
 
 
-@query(start=0)
+@lasting_query(start=0)
 def _around(unit: Unit, marks: int) -> int:
     """The bits of what it reaches, and of what its callers in its file may hand to it."""
     found = _reached(unit, marks)
@@ -161,7 +165,7 @@ def call_names(function: Function) -> list[str]:
     return list(dict.fromkeys([function.owner.name, *(cls.name for cls in family)]))
 
 
-@query(start=0)
+@lasting_query(start=0)
 def _reached(code: _Code, marks: int) -> int:
     found = 0
     if not isinstance(code, Class):
@@ -199,7 +203,7 @@ def _hands_over(supplier: Unit | Assignment, user: Unit | Assignment) -> bool:
     return any(path[1] in digest.stored for path in user.digest.paths if path[1:])
 
 
-@query(start=())
+@lasting_query(start=())
 def _suppliers(code: _Code) -> tuple[_Code, ...]:
     """The code that it names. An instance may be asked for anything, so a class names all of it."""
     if isinstance(code, Class):
@@ -229,7 +233,7 @@ def _along(found: tuple[Symbol, ...], path: Dotted) -> Iterator[Symbol]:
     yield from found
 
 
-@query(start=())
+@lasting_query(start=())
 def _own_members(cls: Class, name: str) -> tuple[Symbol, ...]:
     """What defines or sets `self.name`."""
     found: list[Symbol] = []

@@ -9,7 +9,7 @@ from itertools import islice
 
 from mlint.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.semantic import imports
-from mlint.semantic.memo import query
+from mlint.semantic.memo import lasting_query
 from mlint.syntax.digests import Dotted, Import
 from mlint.syntax.outline import Assignment, Class, Member, Outline, Symbol
 
@@ -25,7 +25,7 @@ def unresolved(name: str) -> str:
     return f"?.{name}"
 
 
-@query(start=())
+@lasting_query(start=())
 def global_symbols(outline: Outline, name: str) -> Symbols:
     if name in outline.members:
         return _resolved(outline.members[name], outline)
@@ -41,7 +41,7 @@ def global_symbols(outline: Outline, name: str) -> Symbols:
     return (unresolved(name),)
 
 
-@query(start=())
+@lasting_query(start=())
 def imported(outline: Outline, statement: Import) -> Symbols:
     folder = os.path.dirname(outline.path)
     if statement.level:
@@ -93,7 +93,7 @@ def class_attribute(cls: Class, name: str, inherited_only: bool = False) -> Symb
     return ()
 
 
-@query(start=())
+@lasting_query(start=())
 def ancestry(cls: Class) -> tuple[Class | str, ...]:
     """`cls` and its bases in lookup order. A base outside the project is a qualified name."""
     order: list[Class | str] = [cls]
@@ -107,7 +107,7 @@ def ancestry(cls: Class) -> tuple[Class | str, ...]:
     return tuple(unique if len(unique) <= _MAX_ANCESTORS else unique[:100] + unique[-100:])
 
 
-@query(start=())
+@lasting_query(start=())
 def _class_symbols(cls: Class, name: str) -> Symbols:
     return _resolved(cls.members[name], cls.outline)
 
@@ -133,7 +133,7 @@ def _names_a_definition(assignment: Assignment) -> bool:
     )
 
 
-@query(start=())
+@lasting_query(start=())
 def _starred(outline: Outline, name: str) -> Symbols:
     importers = []
     for module in islice(_star_imported(outline), _MAX_STARRED):

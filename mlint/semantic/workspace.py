@@ -2,39 +2,92 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from functools import lru_cache
 
 from mlint.base.errors import Unanalysable
 from mlint.base.stamps import stamp
+from mlint.semantic.solver import Solver
 from mlint.sources.script import Script
 from mlint.sources.source import Refused
 from mlint.syntax.outline import Outline
-from mlint.syntax.outlining import lenient_outline_of
+from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
-_OUTLINES_KEPT = 400
+_MAX_KEPT_CHARACTERS = 8_000_000  # Outlines and answers take about fifteen times their text.
+_RECENT_OUTLINES = 200
+
+
+class Index(Solver):
+    """The outlines that imports lead to, and the answers that rest on those alone.
+
+    Each answer knows the paths that were looked at for it, so that the cache can watch them.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.size = 0
+        self._outlines: dict[str, Outline | None] = {}
+        self._stamps: list[tuple[str, str]] = []
+        self._places: dict[str, int] = {}  # in that list, which is also the bit of the path
+
+    def stamp(self, path: str) -> str:
+        place = self._places.setdefault(path, len(self._stamps))
+        if place == len(self._stamps):
+            self._stamps.append((path, stamp(path)))
+        self.note(1 << place)
+        return self._stamps[place][1]
+
+    def read(self, path: str) -> Outline | None:
+        exists = self.stamp(path)
+        if path not in self._outlines:
+            self.keep(path, _read(path) if exists else None)
+        return self._outlines[path]
+
+    def keep(self, path: str, outline: Outline | None) -> None:
+        self._outlines[path] = outline
+        self.size += len(outline.text) if outline else 0
+
+    def take_dependencies(self) -> dict[str, str]:
+        """The paths behind all that was asked since the last time, with their stamps."""
+        bits, self.all_reads = f"{self.all_reads:b}"[::-1], 0
+        return dict(self._stamps[bit.start()] for bit in re.finditer("1", bits))
 
 
 class Workspace:
-    """Remembers the files that imports lead to. Make a new one when they may have changed."""
+    """Serves the checks of one run. Make a new one when files may have changed."""
 
     def __init__(self) -> None:
-        self.stamp = lru_cache(maxsize=None)(stamp)
-        self.outline = lru_cache(maxsize=_OUTLINES_KEPT)(_read)
+        self._index = Index()
+
+    def open(self, path: str, text: str) -> tuple[Outline, Index]:
+        """For checking `text` as the file at `path`. Raises its syntax error."""
+        if self._index.size > _MAX_KEPT_CHARACTERS:
+            self._index = Index()
+        index = self._index
+        saved = index.read(path) if path.endswith(".py") else None
+        index.take_dependencies()
+        if saved and saved.text == text:
+            return saved, index
+        # Where other files can import it, what they make of this text is of no use later.
+        index = Index() if path.endswith(".py") else index
+        index.keep(path, outline := outline_of(path, text))
+        return outline, index
 
 
 def _read(path: str) -> Outline | None:
     """A file that cannot be read defines nothing here; linting it says what is wrong with it."""
-    try:
-        with open(path, "rb") as file:
-            content = file.read(_MAX_IMPORTED_BYTES + 1)
-        is_small = len(content) <= _MAX_IMPORTED_BYTES
-        return _outline_of(path, content) if is_small else None
-    except (OSError, ValueError, Refused, SyntaxError, Unanalysable):
-        return None
+    with (
+        suppress(OSError, ValueError, Refused, SyntaxError, Unanalysable),
+        open(path, "rb") as file,
+    ):
+        content = file.read(_MAX_IMPORTED_BYTES + 1)
+        return _outline_of(path, content) if len(content) <= _MAX_IMPORTED_BYTES else None
+    return None
 
 
-@lru_cache(maxsize=_OUTLINES_KEPT)
+@lru_cache(maxsize=_RECENT_OUTLINES)
 def _outline_of(path: str, content: bytes) -> Outline:
     """This outlives a workspace, so that the language server reads only what has changed."""
     outline = lenient_outline_of(path, Script(path, content).text)
