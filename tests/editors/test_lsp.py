@@ -106,3 +106,10 @@ def test_the_server_outlives_a_crash(project):
         assert codes(client.diagnostics(uri)) == ["ML000"]
         client.change(uri, BUG)
         assert codes(client.diagnostics(uri)) == ["ML201"]
+
+
+def test_a_plugin_that_cannot_load_is_a_finding_with_nothing_to_explain(project):
+    with server(project.add_plugin("no_such_module")) as client:
+        uri = client.open("a.py", BUG)
+        assert codes(client.diagnostics(uri)) == ["ML000"]
+        assert client.hover(uri, 0, 0) is None

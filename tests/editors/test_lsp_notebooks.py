@@ -93,12 +93,13 @@ def test_a_fix_may_add_an_import_to_another_cell(client, opened, project):
     assert book.codes == [[], []]
 
 
-def test_fixing_one_cell_or_all_of_them(client, opened):
+def test_on_save_each_cell_gets_only_its_own_fixes(client, opened):
     book = opened(TITLE, IMPORTS, *(FIXABLE.replace("make", name) for name in "abc"))
     assert client.actions(book.uris[1], 0, only=["source.fixAll"]) == []
     book.apply(*client.actions(book.uris[3], 0, only=["source.fixAll"]))
     assert book.codes == [[], [], ["ML302"], [], ["ML302"]]
-    book.apply(*client.actions(book.uris[0], 0, only=["notebook.source.fixAll"]))
+    for [action] in [client.actions(book.uris[n], 0, only=["source.fixAll"]) for n in (2, 4)]:
+        book.apply(action)
     assert book.codes == [[]] * 5
     assert [text.count(".clone()") for text in book.texts] == [0, 0, 1, 1, 1]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from lsprotocol import types
 
 from mlint.base.findings import NOT_CHECKED, Edit, Finding
+from mlint.editors.lsp.buffers import Buffer
 from mlint.editors.lsp.documents import Document, NotebookDocument
 from mlint.editors.lsp.protocol import diagnostic
 from mlint.editors.lsp.suppressing import Suppressor
@@ -15,7 +16,6 @@ from mlint.fixing.repair import allowed_fixes
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 FIX_ALL = "source.fixAll.mlint"
-FIX_NOTEBOOK = f"notebook.{FIX_ALL}"
 
 
 def quick_fixes(
@@ -57,11 +57,9 @@ def fix_cell(findings: Iterable[Finding], document: Document) -> types.CodeActio
     return types.CodeAction("Apply this cell's safe mlint fixes", kind=FIX_ALL, edit=edit)
 
 
-def fix_document(document: Document, fixed_content: str, kind: str) -> types.CodeAction:
-    texts = zip(document.buffers, document.texts_in(fixed_content), strict=True)
-    changes = {each.uri: [each.replacement(text)] for each, text in texts if text != each.text}
-    edit = types.WorkspaceEdit(changes=changes)
-    return types.CodeAction("Apply all safe mlint fixes", kind=kind, edit=edit)
+def fix_script(script: Buffer, fixed_text: str) -> types.CodeAction:
+    edit = types.WorkspaceEdit(changes={script.uri: [script.replacement(fixed_text)]})
+    return types.CodeAction("Apply all safe mlint fixes", kind=FIX_ALL, edit=edit)
 
 
 def _workspace_edit(edits: Iterable[Edit], document: Document) -> types.WorkspaceEdit:

@@ -25,10 +25,6 @@ class Document:
         """What stands in for the file on disk."""
         return self.buffers[0].text
 
-    def texts_in(self, content: str) -> list[str]:
-        """The text of each buffer, given a fixed `content`."""
-        return [content]
-
     def buffer(self, cell: int | None) -> Buffer:
         return self.buffers[0]
 
@@ -48,9 +44,6 @@ class NotebookDocument(Document):
             for each in self.buffers
         ]
         return json.dumps({"cells": cells})
-
-    def texts_in(self, content: str) -> list[str]:
-        return [cell["source"] for cell in json.loads(content)["cells"]]
 
     def buffer(self, cell: int | None) -> Buffer:
         if cell:

@@ -13,14 +13,7 @@ from pygls.lsp.server import LanguageServer
 
 from mlint import __version__
 from mlint.base.findings import Finding
-from mlint.editors.lsp.actions import (
-    FIX_ALL,
-    FIX_NOTEBOOK,
-    QUICK_FIX,
-    fix_cell,
-    fix_document,
-    quick_fixes,
-)
+from mlint.editors.lsp.actions import FIX_ALL, QUICK_FIX, fix_cell, fix_script, quick_fixes
 from mlint.editors.lsp.checker import Checker
 from mlint.editors.lsp.documents import Document, NotebookDocument
 from mlint.editors.lsp.protocol import diagnostic, findings_in, hover
@@ -124,7 +117,7 @@ async def _hover(params: types.HoverParams) -> types.Hover | None:
 
 @_server.feature(
     types.TEXT_DOCUMENT_CODE_ACTION,
-    types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL, FIX_NOTEBOOK]),
+    types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL]),
 )
 async def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
     def is_asked(kind: str) -> bool:
@@ -134,16 +127,13 @@ async def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction
     if not (held := _open.holding(params.text_document.uri)):
         return []
     document, buffer = held
-    findings = await _findings(document)
-    here = findings_in(buffer, document, findings)
-    actions = list(quick_fixes(here, document, params.range)) if is_asked(QUICK_FIX) else []
-    is_notebook = isinstance(document, NotebookDocument)
-    if is_notebook and is_asked(FIX_ALL) and allowed_fixes(here, unsafe=False):
-        actions.append(fix_cell(here, document))
-    whole = FIX_NOTEBOOK if is_notebook else FIX_ALL
-    if is_asked(whole) and allowed_fixes(findings, unsafe=False):
+    findings = findings_in(buffer, document, await _findings(document))
+    actions = list(quick_fixes(findings, document, params.range)) if is_asked(QUICK_FIX) else []
+    if is_asked(FIX_ALL) and allowed_fixes(findings, unsafe=False):
+        if isinstance(document, NotebookDocument):
+            return [*actions, fix_cell(findings, document)]
         fixed = await _in_turn(lambda: _checker.with_safe_fixes(document))
-        actions += [fix_document(document, fixed, whole)] if fixed != document.content else []
+        actions += [fix_script(buffer, fixed)] if fixed != buffer.text else []
     return actions
 
 
