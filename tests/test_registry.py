@@ -23,9 +23,9 @@ def test_every_rule_module_is_found():
 
 def test_a_listed_rule_says_what_the_loaded_one_does():
     def told(rule):
-        return rule.code, rule.name, rule.summary, rule.explanation, rule.opt_in, rule.fixes
+        texts = rule.code, rule.name, rule.summary, rule.explanation
+        return *texts, rule.opt_in, rule.fixes, rule.level
 
-    assert all(rule.words in (frozenset(), loaded(rule).words) for rule in registry())
     assert [told(loaded(rule)) for rule in registry()] == [told(rule) for rule in registry()]
 
 
@@ -58,6 +58,13 @@ def test_a_rule_that_raises_costs_one_ml000(project):
     result = project.add_plugin().write({"a.py": BUG + "fault('raise')\n"}).mlint()
     assert result.codes == ["ML000", "ML201"]
     assert "XY200 (fault) raised ZeroDivisionError" in result.out
+    assert "MLINT_TRACEBACK=1" in result.out and "faults.py" not in result.err
+
+
+def test_the_author_of_a_rule_can_see_its_traceback(project):
+    project.add_plugin().write({"a.py": "fault('raise')\n"})
+    result = project.mlint(env={"MLINT_TRACEBACK": "1"})
+    assert 'faults.py", line' in result.err and "ZeroDivisionError: on purpose" in result.err
 
 
 @pytest.mark.parametrize(

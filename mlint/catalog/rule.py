@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -26,7 +26,7 @@ class Report:
     node: cst.CSTNode
     problem: str
     remedy: str
-    related: tuple[tuple[cst.CSTNode, str], ...] = ()
+    related: Sequence[tuple[cst.CSTNode, str]] = ()
     fix: Fix | None = None
     level: Level | None = None  # where the evidence differs from the rule's usual level
     # How `node` was reached. One in another file is reported at the call here that leads to it.

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from traceback import format_tb
 
 from mlint.base.deep_stack import run_on_deep_stack
 from mlint.base.errors import Unanalysable
@@ -33,9 +35,13 @@ def analyse(
     workspace: Workspace,
     torch_version: tuple[int, ...] | None = None,
     exhaustive: bool = False,
+    raises: bool = False,
     cells: Sequence[CellLines] = (),
 ) -> Analysis:
-    """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees all of it."""
+    """Check `text`, whose lines end in "\\n". With `exhaustive`, every rule sees all of it.
+
+    With `raises`, the exception of a rule comes through, and is not made an ML000.
+    """
 
     def run() -> Analysis:
         try:
@@ -55,7 +61,7 @@ def analyse(
         passes: dict[Trees, list[tuple[Rule, Unit]]] = {"parsed": own, "whole": plugins}
         for trees, chosen in passes.items():
             with new_memo(trees).activated():
-                found += (finding for job in chosen for finding in _check(*job, path))
+                found += (finding for job in chosen for finding in _check(*job, path, raises))
         outline.forget_indexes()
         return Analysis(_distinct(found), index.take_dependencies())
 
@@ -85,7 +91,7 @@ def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
     return Finding(path, span, "E999", f"{type(error).__name__}: {error.msg}")
 
 
-def _check(rule: Rule, unit: Unit, path: str) -> Iterator[Finding]:
+def _check(rule: Rule, unit: Unit, path: str, raises: bool) -> Iterator[Finding]:
     try:
         reports = [each for scope in _parsed(unit).with_inner() for each in rule.check(scope)]
         yield from filter(None, (_finding(rule, report, path) for report in reports))
@@ -94,12 +100,16 @@ def _check(rule: Rule, unit: Unit, path: str) -> Iterator[Finding]:
     except MemoryError:
         raise
     except Exception as error:
-        if os.environ.get("MLINT_TRACEBACK"):
+        if raises:
             raise
         # Only plain messages: formatting an exception that holds a tree may never end.
-        detail = "".join(f": {arg}" for arg in error.args[:1] if isinstance(arg, str))
-        reason = f"rule {rule.code} ({rule.name}) raised {type(error).__name__}{detail}"
-        yield _not_checked(unit, path, " ".join(reason.split()))
+        details = [arg for arg in error.args[:1] if isinstance(arg, str)]
+        what = ": ".join([type(error).__name__, *details])
+        if os.environ.get("MLINT_TRACEBACK"):
+            frames = "".join(format_tb(error.__traceback__))
+            print(f"{rule.code} failed on {path}:\n{frames}{what}", file=sys.stderr)
+        reason = f"rule {rule.code} ({rule.name}) raised {' '.join(what.split())}"
+        yield replace(_not_checked(unit, path, reason), remedy="MLINT_TRACEBACK=1 shows where")
 
 
 def _parsed(unit: Unit) -> Scope:

@@ -63,7 +63,7 @@ def _matches_function(site: Site, function: Function) -> bool:
     if isinstance(site, Derives):
         bases = symbols.ancestry(function.owner) if function.owner else ()
         is_derived = any(isinstance(base, str) and site.is_base(base) for base in bases)
-        return is_derived or Construct.LOCAL_CLASS in function.digest.constructs
+        return is_derived or Construct.CLASS in function.digest.constructs
     if isinstance(site, Under):
         owner, mark = function.owner, site.mark
         return mark.is_in(function.digest) or bool(owner and function.name in run_by(owner, mark))

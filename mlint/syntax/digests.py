@@ -27,7 +27,7 @@ class Construct(Enum):
     IN_PLACE_WRITE = auto()  # a += b, or a[i] = b
     INNER_FUNCTION = auto()  # or a lambda
     INNER_RECURSION = auto()  # An inner function names itself, or another one.
-    LOCAL_CLASS = auto()
+    CLASS = auto()
     CALLED_RESULT = auto()  # f(a)(b), also by way of a variable
     DISCARDED_APPLICATION = auto()  # `self.f(x)` or `f(x)` as a statement, with f no global
     RESULT = auto()  # return or yield
@@ -137,7 +137,7 @@ _CONSTRUCTS: dict[type, Construct] = {
     **dict.fromkeys((ast.Return, ast.Yield, ast.YieldFrom), Construct.RESULT),
     ast.AugAssign: Construct.IN_PLACE_WRITE,
     ast.Lambda: Construct.INNER_FUNCTION,
-    ast.ClassDef: Construct.LOCAL_CLASS,
+    ast.ClassDef: Construct.CLASS,
 }
 _NOTED = {*_CONSTRUCTS, *FUNCTIONS, ast.Expr, ast.BinOp, ast.Subscript, ast.withitem, ast.Global}
 _NOTED |= {ast.Assign, ast.Import, ast.ImportFrom}

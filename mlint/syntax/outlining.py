@@ -9,6 +9,7 @@ from copy import copy
 from mlint.syntax import parsing
 from mlint.syntax.digests import (
     FUNCTIONS,
+    Construct,
     Digest,
     Dotted,
     bound_imports,
@@ -56,6 +57,7 @@ def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> None:
             cls = Class(node.name, outline, owner, _paths(node.bases), _paths(node.decorator_list))
             cls.first, cls.is_unconditional = node.lineno, not node.col_offset
             outline.classes.append(cls)
+            outline.digest.constructs.add(Construct.CLASS)
             outline.bind(cls.name, cls, owner)
             outline.digest.absorb(digest_of([*node.bases, *node.decorator_list, *node.keywords]))
             _read(outline, node.body, cls)

@@ -108,6 +108,11 @@ class Has(Mark):
         return not self.constructs.isdisjoint(digest.constructs)
 
 
+class DefinesClass(Has):
+    def __init__(self) -> None:
+        super().__init__(Construct.CLASS)
+
+
 class Spells(Site):
     """One of these words is anywhere in its text, comments and strings included. For plugins."""
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from mlint.semantic.bindings import binding_at
 from mlint.semantic.definitions import receiver_class
 from mlint.semantic.flow import Binding
-from mlint.semantic.memo import query
+from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
 from mlint.syntax.outline import Symbol
 from mlint.values.inference import branches, infer
@@ -64,11 +64,13 @@ def qualified_name(node: cst.CSTNode | None) -> str:
 
     `torch.nn.Module` however it was imported or aliased; `len` for the builtin.
     """
-    return _qualified_name(node) if isinstance(node, cst.Name | cst.Attribute) else ""
+    # The name of a function, an attribute or a keyword has no step, and no value.
+    is_read = isinstance(node, cst.Name | cst.Attribute) and node in memo().steps
+    return _qualified_name(node) if is_read else ""
 
 
 @query(start="")
-def _qualified_name(node: cst.Name | cst.Attribute) -> str:
+def _qualified_name(node: Any) -> str:
     # None is the usual stand-in for an import that failed.
     names = {_name(value) for value in infer(node, SHALLOW).present}
     return names.pop() if len(names) == 1 else ""

@@ -12,6 +12,11 @@ from tests.support import ADVISORY, BUG, ROOT, notebook, script
 
 PACKAGES = {"mlint": "mlint", "rules": "mlint_rules", "examples": "mlint_examples"}
 FILES = ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml")
+AGAINST_TEAM = """\
+class Net(AcmeModel):
+    def __init__(self): pass
+torch.save(torch.nn.ReLU(), path)
+"""
 GIT = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=0")
 
 
@@ -34,7 +39,22 @@ def clone(project):
     return clone
 
 
-def test_the_wheel_is_whole_and_works_with_a_plugin(project, clone):
+@pytest.fixture
+def team_rules(project):
+    """The package that docs/plugins.md builds, cut out of that page."""
+    page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+    files = re.findall(r"^`([\w/.]+)`[^\n]*:\n\n```\w+\n(.*?)```", page, re.DOTALL | re.MULTILINE)
+    assert len(files) == 4
+    files.append(("acme_rules/__init__.py", ""))
+    project.write({f"../acme/{name}": text for name, text in files})
+    return project.root.parent / "acme"
+
+
+def test_the_tests_of_the_documented_rules_pass(project, team_rules):
+    assert "2 passed" in succeeds(project, sys.executable, "-m", "pytest", cwd=team_rules).out
+
+
+def test_the_wheel_is_whole_and_works_with_plugins(project, clone, team_rules):
     sources = {
         "/".join([package, *path.relative_to(clone / folder).parts])
         for folder, package in PACKAGES.items()
@@ -47,19 +67,21 @@ def test_the_wheel_is_whole_and_works_with_a_plugin(project, clone):
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == sources
 
     plugin = shutil.copytree(ROOT / "tests" / "plugin", project.root.parent / "plugin")
+    packages = (wheel, plugin, team_rules)
     succeeds(project, sys.executable, "-m", "venv", "../env")
     scripts = project.root.parent / "env" / ("Scripts" if os.name == "nt" else "bin")
-    succeeds(project, scripts / "python", "-m", "pip", "install", "--no-compile", wheel, plugin)
+    succeeds(project, scripts / "python", "-m", "pip", "install", "--no-compile", *packages)
 
     project.write({"a.py": BUG + "import pickle\npickle.loads(x)\n"})
     assert project.run(scripts / "mlint").codes == ["ML201", "XY100"]
     assert project.run(scripts / "mlint-flake8").codes == ["ML201", "XY100"]
     assert "```python" in succeeds(project, scripts / "mlint", "--explain=ML201").out
+    assert project.run(scripts / "mlint", "-", stdin=AGAINST_TEAM).codes == ["ACME2", "ACME1"]
     without_extra = project.run(scripts / "mlint-lsp")
     assert without_extra.status == 2 and "`lsp` extra" in without_extra.err
 
 
-def test_real_pre_commit(project, clone):
+def test_real_pre_commit(project, clone, team_rules):
     revision = succeeds(project, "git", "rev-parse", "HEAD", cwd=clone).out.strip()
     config = f"repos:\n- repo: {clone.as_uri()}\n  rev: {revision}\n  hooks:\n  - id: mlint\n"
     project.write({".pre-commit-config.yaml": config, "n.ipynb": notebook(BUG), "notes.txt": BUG})
@@ -81,3 +103,10 @@ def test_real_pre_commit(project, clone):
     succeeds(project, *GIT, "add", ".")
     shown = succeeds(project, script("pre-commit"), "run", "--all-files").out
     assert "new.py:2:1: ML204" in shown and "ML201" not in shown
+
+    [config] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/plugins.md").read_text(), re.DOTALL)
+    config = config.replace("MLINT_URL", clone.as_uri()).replace("COMMIT_OR_TAG", revision)
+    config = config.replace("ACME_RULES_URL", team_rules.as_posix())
+    project.write({".pre-commit-config.yaml": config, "team.py": AGAINST_TEAM})
+    result = project.run(script("pre-commit"), "run", "--files", "team.py")
+    assert result.status == 1 and re.findall(r"ACME\d", result.out) == ["ACME2", "ACME1"]
