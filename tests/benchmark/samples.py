@@ -51,3 +51,21 @@ def one_function(lines):
     steps = "".join(_STEP.format(n=n) for n in range(lines // _STEP.count("\n")))
     start = "def load(layer, array, scale, total):\n    tensor = torch.from_numpy(array)\n"
     return f"{HEADER}{start}{steps}    layer.weight = nn.Parameter(tensor)\n"
+
+
+def many_findings(count):
+    """One `forward` with this many each of ML302, ML501 and ML502."""
+    lines = (
+        "self.w{n} = nn.Parameter(torch.from_numpy(np.ones({n})))",
+        "x.clamp(0, {n})",
+        "x = torch.nn.functional.dropout(x, 0.1)",
+    )
+    body = "".join(f"        {line.format(n=n)}\n" for n in range(count) for line in lines)
+    return f"{HEADER}class Net(nn.Module):\n    def forward(self, x):\n{body}        return x\n"
+
+
+def call_chain(depth):
+    """A tensor that is made at the far end of a chain of helpers."""
+    helpers = "".join(f"def f{n}(a):\n    return f{n + 1}(a)\n" for n in range(depth))
+    last = f"def f{depth}(a):\n    return torch.from_numpy(a)\n"
+    return f"{HEADER}{helpers}{last}def keep(array):\n    return nn.Parameter(f0(array))\n"
