@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mlint.semantic.memo import memo
 from mlint.syntax import cst
@@ -59,6 +59,14 @@ class Step:
     outcome: bool = True
     is_handler: bool = False  # entered by an exception
     dominator: Step | None = None  # the last step that every path here goes through
+
+
+class Links(NamedTuple):
+    """What a libcst node has no room for."""
+
+    parents: dict[cst.CSTNode, cst.CSTNode]
+    steps: dict[cst.CSTNode, Step]
+    renamed: dict[cst.Name, str]  # variables of comprehensions, lambdas and classes
 
 
 class Flow:

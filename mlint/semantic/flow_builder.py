@@ -8,7 +8,6 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from mlint.semantic.flow import Binding, BindingKind, Step
-from mlint.semantic.memo import memo
 from mlint.syntax import cst
 from mlint.syntax.digests import Import
 from mlint.syntax.targets import captures, parameters_of, unpacked
@@ -34,8 +33,7 @@ class _Builder:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.flow = scope.flow
-        known = memo()
-        self.parents, self.steps, self.renamed = known.parents, known.steps, known.renamed
+        self.parents, self.steps, self.renamed = scope.links
         self.nodes = scope.nodes
         self.step = Step(0, scope, [], [], [], True)
         self.flow.steps.append(self.step)

@@ -47,9 +47,17 @@ class Memo(Solver):
         self.index = index
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.steps: dict[cst.CSTNode, Step] = {}
-        self.renamed: dict[cst.Name, str] = {}  # variables of comprehensions, lambdas and classes
+        self.renamed: dict[cst.Name, str] = {}
         self.scopes: list[Scope] = []  # the outermost ones that have been made
         self.interned: dict[tuple[Any, ...], Any] = {}
+
+    def adopt(self, scope: Scope) -> Scope:
+        """Make an outermost scope's nodes known."""
+        self.scopes.append(scope)
+        self.parents.update(scope.links.parents)
+        self.steps.update(scope.links.steps)
+        self.renamed.update(scope.links.renamed)
+        return scope
 
     @contextmanager
     def activated(self) -> Iterator[None]:

@@ -11,7 +11,7 @@ from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
 from mlint.base.lazy import lazy
 from mlint.semantic import flow_builder
-from mlint.semantic.flow import Binding, Flow, Step, step_of
+from mlint.semantic.flow import Binding, Flow, Links, Step, step_of
 from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
 from mlint.syntax.digests import Digest
@@ -49,12 +49,11 @@ class Scope:
         self.is_function = isinstance(node, cst.FunctionDef)
         self.name = node.name.value if isinstance(node, cst.FunctionDef) else ""
         self.nodes: dict[type, list[Any]] = defaultdict(list)
+        self.links: Links = parent.links if parent else Links({}, {}, {})
         self.flow = Flow()
         flow_builder.build(self)
         inner = self.all(cst.FunctionDef) if self.is_function else ()
         self.inner = {child: Scope(child, tree, outline, parent=self) for child in inner}
-        if not parent:
-            memo().scopes.append(self)
 
     def all(self, kind: type[_Node]) -> list[_Node]:
         """Its nodes of exactly this type as they are evaluated, less those of inner functions."""
@@ -172,26 +171,30 @@ def scopes_with(outline: Outline, name: str) -> Iterator[Scope]:
 def parse_function(function: Function) -> Scope | Unanalysable:
     if function.node:
         return scope_of(function.node).inner[function.node]
-    if whole := _whole_file(function.outline):
-        return whole[function]
-    text, is_indented = function.outline.source_of(function)
-    try:
-        tree = _parse(text, function.first - is_indented)
-    except Unanalysable as error:
-        return error
-    node: Any = tree.module.body[0]
-    return Scope(node.body.body[0] if is_indented else node, tree, function.outline, function)
+    return _whole_file(function.outline).get(function) or _scope(function.outline, function)
 
 
 @query()
 def parse_top_level(outline: Outline) -> Scope | Unanalysable:
-    if whole := _whole_file(outline):
-        return whole[None]
+    return _whole_file(outline).get(None) or _scope(outline, None)
+
+
+def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
+    """The draft of an imported definition is kept, since the next file is likely to need it."""
+    known, key = memo(), function or outline
+    is_draft = known.trees == "drafted"
+    if is_draft and key in known.index.drafts:
+        return known.adopt(known.index.drafts[key])
+    text, is_indented = outline.source_of(function) if function else (outline.top_level_text(), 0)
     try:
-        tree = _parse(outline.top_level_text(), 1)
+        tree = tree_of(text, function.first - is_indented if function else 1, is_draft)
     except Unanalysable as error:
         return error
-    return Scope(tree.module, tree, outline)
+    node: Any = tree.module.body[0] if function else tree.module
+    scope = Scope(node.body.body[0] if is_indented else node, tree, outline, function)
+    if is_draft and outline is not known.outline:
+        known.index.keep_draft(key, scope)
+    return known.adopt(scope)
 
 
 @query()
@@ -200,14 +203,11 @@ def _whole_file(outline: Outline) -> dict[Function | None, Scope]:
     if memo().trees != "whole":
         return {}
     try:
-        tree = _parse(outline.text, 1)
+        tree = tree_of(outline.text, 1, as_draft=False)
     except Unanalysable:
         return {}
-    top = Scope(tree.module, tree, outline)
+    top = memo().adopt(Scope(tree.module, tree, outline))
     nodes = sorted(top.all(cst.FunctionDef), key=lambda node: node.name.value)
     pairs = zip(sorted(outline.functions, key=lambda each: each.name), nodes, strict=True)
-    return {None: top} | {each: Scope(node, tree, outline, each) for each, node in pairs}
-
-
-def _parse(text: str, first_line: int) -> Tree:
-    return tree_of(text, first_line, memo().trees == "drafted")
+    scopes = (Scope(node, tree, outline, each) for each, node in pairs)
+    return {None: top} | {scope.outlined: memo().adopt(scope) for scope in scopes}

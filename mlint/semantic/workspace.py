@@ -8,14 +8,16 @@ from functools import lru_cache
 
 from mlint.base.errors import Unanalysable
 from mlint.base.stamps import stamp
+from mlint.semantic.scopes import Scope
 from mlint.semantic.solver import Solver
 from mlint.sources.script import Script
 from mlint.sources.source import Refused
-from mlint.syntax.outline import Outline
+from mlint.syntax.outline import Function, Outline
 from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
 _MAX_KEPT_CHARACTERS = 8_000_000  # Outlines and answers take about fifteen times their text.
+_CHARACTERS_PER_NODE = 40
 _RECENT_OUTLINES = 200
 
 
@@ -27,7 +29,8 @@ class Index(Solver):
 
     def __init__(self) -> None:
         super().__init__()
-        self.size = 0
+        self.size = 0  # in characters of outlined text, or what takes as much memory
+        self.drafts: dict[Function | Outline, Scope] = {}
         self._outlines: dict[str, Outline | None] = {}
         self._stamps: list[tuple[str, str]] = []
         self._places: dict[str, int] = {}  # in that list, which is also the bit of the path
@@ -48,6 +51,10 @@ class Index(Solver):
     def keep(self, path: str, outline: Outline | None) -> None:
         self._outlines[path] = outline
         self.size += len(outline.text) if outline else 0
+
+    def keep_draft(self, definition: Function | Outline, scope: Scope) -> None:
+        self.drafts[definition] = scope
+        self.size += _CHARACTERS_PER_NODE * len(scope.links.steps)
 
     def take_dependencies(self) -> dict[str, str]:
         """The paths behind all that was asked since the last time, with their stamps."""
