@@ -76,6 +76,7 @@ from mlint.values.model import (
     Result,
     Value,
     Values,
+    invocations_of,
 )
 from mlint.values.names import called, is_self, origins, qualified_name, self_attribute
 from mlint.values.results import calls_of, operations

@@ -32,9 +32,9 @@ def quote(node: cst.CSTNode) -> str:
     return f"`{text}`"
 
 
-def source_of(node: cst.CSTNode) -> str:
-    """The text of `node`, without parentheses of its own."""
-    span, tree = span_of(node), scope_of(node).tree
+def source_of(node: cst.CSTNode, with_parentheses: bool = False) -> str:
+    """The text of `node`, by default without parentheses of its own."""
+    span, tree = (outer_span if with_parentheses else span_of)(node), scope_of(node).tree
     lines = tree.lines[span.line - tree.first_line : span.end_line - tree.first_line + 1]
     lines[-1] = lines[-1][: span.end_column - 1]
     lines[0] = lines[0][span.column - 1 :]

@@ -13,7 +13,7 @@ from mlint.running.pool import available_cores
 from tests.benchmark import samples
 from tests.benchmark.timing import INSTALLED, install_mlint, parse_time, peer, timed, typical
 from tests.editors.client import Client
-from tests.support import Project
+from tests.support import Project, notebook
 
 MLINT = INSTALLED / "mlint"
 
@@ -64,6 +64,18 @@ def on_one_file(scratch, repeats):
         yield f"500 lines, {label}: flake8", flake8, None, None
         yield "  mlint on stdin / flake8", mlint, mlint / flake8, None
         yield "  language server, one edit / flake8", edit, edit / flake8, 1 / 3
+
+
+def on_notebook(scratch, repeats):
+    """The time that each further notebook adds to a run."""
+    for number in range(21):
+        (scratch / f"n{number}.ipynb").write_text(notebook(*samples.analysis_cells()))
+    command = (MLINT, "--no-cache", "--jobs=1")
+    one, every = (typical(repeats, *command, path, cwd=scratch) for path in ("n0.ipynb", "."))
+    if timed(*command, cwd=scratch).output.count(b" ML701 ") != 21:
+        raise SystemExit("the sample notebook's leak was not found")
+    yield "a notebook of 63 cells with a leak", one, None, None
+    yield "  each further one", (every - one) / 20, None, None
 
 
 def on_commit(scratch, files, repeats):
@@ -136,7 +148,9 @@ def main():
     parser.add_argument("corpus", nargs="*", type=Path, help="folders of real code")
     parser.add_argument("--peers", type=Path, help="run Ruff, flake8, pylint and TorchFix on this")
     parser.add_argument("--commit", nargs="+", type=Path, help="the files of a typical commit")
-    parser.add_argument("--only", choices=["corpus", "file", "commit", "growth", "peers"])
+    parser.add_argument(
+        "--only", choices=["corpus", "file", "notebook", "commit", "growth", "peers"]
+    )
     parser.add_argument("--repeats", type=int, default=15, help="of each one-file measurement")
     arguments = parser.parse_args()
     parts = {
@@ -144,6 +158,7 @@ def main():
         "file": lambda scratch: on_one_file(scratch, arguments.repeats),
         "commit": arguments.commit
         and (lambda scratch: on_commit(scratch, arguments.commit, arguments.repeats)),
+        "notebook": lambda scratch: on_notebook(scratch, 3),
         "growth": on_growth,
         "peers": arguments.peers and (lambda scratch: beside_peers(arguments.peers.resolve())),
     }

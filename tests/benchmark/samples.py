@@ -69,3 +69,24 @@ def call_chain(depth):
     helpers = "".join(f"def f{n}(a):\n    return f{n + 1}(a)\n" for n in range(depth))
     last = f"def f{depth}(a):\n    return torch.from_numpy(a)\n"
     return f"{HEADER}{helpers}{last}def keep(array):\n    return nn.Parameter(f0(array))\n"
+
+
+def analysis_cells():
+    """A notebook that explores a table and tries ten models. It oversamples before its split."""
+    yield (
+        "%matplotlib inline\nimport pandas as pd\nfrom imblearn.over_sampling import SMOTE\n"
+        "from sklearn import ensemble, metrics, model_selection, preprocessing"
+    )
+    yield 'df = pd.read_csv("rows.csv")\ndf.head()'
+    for n in range(30):
+        yield f'df["c{n}"] = df["c{n}"].fillna(df["c{n}"].median())\ndf["c{n}"].plot.hist(bins=30)'
+    yield (
+        'X, y = SMOTE().fit_resample(df.drop(columns="y"), df["y"])\n'
+        "X_train, X_test, y_train, y_test = model_selection.train_test_split(X, y)\n"
+        "scaler = preprocessing.StandardScaler()\n"
+        "X_train, X_test = scaler.fit_transform(X_train), scaler.transform(X_test)"
+    )
+    for n in range(1, 11):
+        yield f"model = ensemble.RandomForestClassifier(max_depth={n})\nmodel.fit(X_train, y_train)"
+        yield "guess = model.predict(X_test)\nprint(metrics.classification_report(y_test, guess))"
+        yield "metrics.roc_auc_score(y_test, model.predict_proba(X_test)[:, 1])"

@@ -1,0 +1,96 @@
+"""A tf.data dataset that reshuffles on every pass is split with `take` and `skip`.
+
+Each of the two parts runs the shuffle again, and so does each epoch. So `take(n)` is other rows
+every time, and within a few epochs the model has trained on all of the "held-out" ones. Neither a
+seed nor caching the two parts cures it.
+
+A dataset reshuffles after `shuffle`, and when it comes from `list_files` or
+`image_dataset_from_directory` and its kin without `shuffle=False`.
+
+Quiet: shuffling after the cut; `reshuffle_each_iteration=False`; `cache()` between the shuffle and
+the cut; a `take` or `skip` without its other half; a look at a few batches; other libraries'
+`shuffle`.
+
+Cut first, and shuffle the training part. Where one `shuffle` is the only cause, the fix gives it
+`reshuffle_each_iteration=False`. That is unsafe: the parts change, and the training part comes in
+the same order in every epoch unless it is shuffled again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlint.domains.rows.shuffling import reshuffles
+from mlint.toolkit import (
+    Calls,
+    Fix,
+    Report,
+    Result,
+    Scope,
+    append,
+    argument,
+    cst,
+    infer,
+    method_name,
+    number,
+    parent,
+    quote,
+    receiver,
+    replace,
+    rule,
+    scope_of,
+    structure,
+    trail,
+)
+
+_OPTION = "reshuffle_each_iteration"
+
+
+@rule("ML705", "reshuffled-split", on=Calls("take") & Calls("skip"), fixes="unsafe")
+def check(scope: Scope) -> Iterator[Report]:
+    takes = [call for call in scope.calls if method_name(call) == "take" and not _is_a_look(call)]
+    reported: set[Result] = set()
+    for skip in (call for call in scope.calls if takes and method_name(call) == "skip"):
+        take = next((take for take in takes if _are_halves(take, skip)), None)
+        causes = reshuffles(infer(receiver(skip))) if take else ()
+        if not take or not causes or reported.issuperset(causes):
+            continue
+        reported.update(causes)
+        is_shuffle = all(cause.operation == ".shuffle" for cause in causes)
+        yield Report(
+            skip,
+            f"{quote(skip)} and {quote(take)} cut a dataset that is reshuffled on every pass, so "
+            "the two parts share rows",
+            f"shuffle after the cut, or pass `{_OPTION}=False`"
+            if is_shuffle
+            else "load it with `shuffle=False`, or load each part by itself",
+            related=(*trail(causes[0], "it is reshuffled here"), (take, "the other part")),
+            fix=_shuffle_once(causes[0].node, scope) if is_shuffle and len(causes) == 1 else None,
+        )
+
+
+def _is_a_look(take: cst.Call) -> bool:
+    is_looped_over = isinstance(parent(take), cst.For | cst.CompFor)
+    return is_looped_over and number(argument(take, 0, "count")) is not None
+
+
+def _are_halves(take: cst.Call, skip: cst.Call) -> bool:
+    one, other = (argument(call, 0, "count") for call in (take, skip))
+    if not one or not other or set(infer(receiver(take))).isdisjoint(infer(receiver(skip))):
+        return False
+    if isinstance(one, cst.Name) and infer(one) == infer(other):
+        return True
+    if number(one) is not None and number(other) is not None:
+        return number(one) == number(other)
+    return structure(one) == structure(other)
+
+
+def _shuffle_once(shuffle: cst.CSTNode, scope: Scope) -> Fix | None:
+    if not isinstance(shuffle, cst.Call) or scope_of(shuffle).outline is not scope.outline:
+        return None
+    option = argument(shuffle, 2, _OPTION)
+    if option and not isinstance(option, cst.Name):
+        return None
+    last = shuffle.args[-1].value
+    edit = replace(option, "False") if option else append(last, f", {_OPTION}=False")
+    return Fix("Draw the order only once", (edit,), safe=False)
