@@ -6,6 +6,7 @@ from mlint.semantic.bindings import binding_at, bindings_of, is_target, uses_of
 from mlint.semantic.definitions import function_of, owner_of, receiver_class
 from mlint.semantic.edits import (
     append,
+    between,
     call_method,
     outer_span,
     prepend,
@@ -14,6 +15,7 @@ from mlint.semantic.edits import (
     source_of,
     spelled,
     statement_of,
+    text_in,
     wrap,
 )
 from mlint.semantic.flow import (
@@ -28,10 +30,10 @@ from mlint.semantic.flow import (
     steps_after,
 )
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, Store, body_of, scope_of, span_of
+from mlint.semantic.scopes import Scope, Store, body_of, scope_of, scopes_with, span_of
 from mlint.syntax import cst
 from mlint.syntax.digests import Construct
-from mlint.syntax.outline import Class, Function
+from mlint.syntax.outline import Class, Function, Outline
 from mlint.syntax.sites import (
     Calls,
     Defines,
@@ -41,6 +43,7 @@ from mlint.syntax.sites import (
     Keeps,
     Reaches,
     Recurses,
+    Refers,
     Runs,
     Sets,
     Under,
@@ -57,11 +60,11 @@ from mlint.values.classes import (
     project_classes,
 )
 from mlint.values.constants import UNKNOWN, constant, constants, number, string, truth
-from mlint.values.containers import contents, entries
+from mlint.values.containers import contents, entries, is_mapping
 from mlint.values.evidence import tests_passed
-from mlint.values.frames import frames_of
+from mlint.values.frames import bound_operand, frames_of
 from mlint.values.identity import before, is_same, may_be_same, place_of, trail, underlying
-from mlint.values.inference import infer
+from mlint.values.inference import infer, operator_operands
 from mlint.values.kinds import Kind, is_tensor, kind_of
 from mlint.values.model import (
     SHALLOW,
@@ -70,6 +73,7 @@ from mlint.values.model import (
     Constant,
     Container,
     Context,
+    Frame,
     Instance,
     Outside,
     Part,

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from mlint.facts.names import table
+
 _WEIGHTED = re.compile(
     r"torch\.nn\.((Lazy)?(Linear|Conv(Transpose)?\dd)|Bilinear|Embedding(Bag)?|PReLU"
     r"|(RNN|GRU|LSTM)(Cell)?|MultiheadAttention|Transformer((En|De)coder(Layer)?)?"
@@ -28,8 +30,33 @@ _SWITCHES = {
     r"GroupNorm": (Switch(3, "affine", True),),
     r"LayerNorm|RMSNorm": (Switch(2, "elementwise_affine", True),),
 }
-# Each returns the layer that it is given.
-WRAPPERS = re.compile(r"torch\.nn\.utils\.(parametrizations\.)?(weight|spectral)_norm")
+PARAMETERS = table("Parameter UninitializedParameter", "torch.nn.")
+# The methods of a list or a dict that torch's containers have too, with how many arguments.
+_Counts = dict[str, tuple[int, ...]]
+_OF_A_DICT: _Counts = {"keys": (0,), "values": (0,), "items": (0,), "clear": (0,), "pop": (1,)}
+CONTAINER_METHODS: dict[str, _Counts] = {
+    "torch.nn.ModuleList": {"append": (1,), "extend": (1,), "insert": (2,), "pop": (1,)},
+    "torch.nn.ParameterList": {"append": (1,), "extend": (1,)},
+    "torch.nn.ModuleDict": _OF_A_DICT,
+    "torch.nn.ParameterDict": {**_OF_A_DICT, "get": (1, 2)},
+}
+# Layers that give a tensor like their input and have no other effect, with the position of their
+# `inplace` argument if they have one.
+ALTERING_LAYERS: dict[str, int | None] = {
+    **dict.fromkeys(table("Hardsigmoid Hardswish Mish ReLU ReLU6 SELU SiLU", "torch.nn."), 0),
+    **dict.fromkeys(
+        table("CELU ELU LeakyReLU Dropout Dropout1d Dropout2d Dropout3d", "torch.nn."), 1
+    ),
+    **dict.fromkeys(
+        table(
+            "GELU GroupNorm LayerNorm LogSoftmax PReLU Sigmoid Softmax Softplus Tanh", "torch.nn."
+        )
+    ),
+}
+# Those that give some other tensor.
+MAPPING_LAYERS = re.compile(
+    r"torch\.nn\.(Linear|Conv(Transpose)?\dd|(Adaptive)?(Max|Avg)Pool\dd|Flatten|Upsample)"
+)
 DROPOUT_LAYERS = re.compile(r"torch\.nn\.(Dropout(\dd)?|(Feature)?AlphaDropout)")
 
 
@@ -90,6 +117,25 @@ SLOTS = {
         for d in ("", *_DIMENSIONS)
     },
     "torch.nn.functional.normalize": Slot(1, "p", "negative", "so it is no unit vector", "dim"),
+}
+
+_CONVOLUTION = "in_channels out_channels kernel_size | stride padding"
+_RECURRENT = "input_size hidden_size | num_layers bias batch_first dropout bidirectional"
+# The parameters in order. Those before the bar take any name, since they cannot be left out.
+SIGNATURES = {
+    **{f"torch.nn.Conv{d}": f"{_CONVOLUTION} dilation groups bias" for d in _DIMENSIONS},
+    **{
+        f"torch.nn.ConvTranspose{d}": f"{_CONVOLUTION} output_padding groups bias dilation"
+        for d in _DIMENSIONS
+    },
+    **{
+        f"torch.nn.BatchNorm{d}": "num_features | eps momentum affine track_running_stats"
+        for d in _DIMENSIONS
+    },
+    "torch.nn.GRU": _RECURRENT,
+    "torch.nn.LSTM": _RECURRENT,
+    "torch.nn.TransformerEncoderLayer": "d_model nhead | dim_feedforward dropout activation",
+    "torch.optim.SGD": "params | lr momentum dampening weight_decay nesterov",
 }
 
 # The methods that a framework calls for every batch.

@@ -51,6 +51,13 @@ TRANSFORMS = TENSOR_METHODS - table(
     new_zeros norm prod std sum var where
     """
 )
+TO_WHOLE_NUMBERS = table("bool byte char int long short")
+RESHAPES = table(
+    """
+    expand expand_as flatten narrow permute ravel repeat reshape reshape_as squeeze t transpose
+    unflatten unsqueeze view view_as
+    """
+)
 # No common class has a method of this name that works in place.
 ONLY_ON_TENSORS = table(
     """
@@ -76,6 +83,9 @@ _FACTORIES = table(
     full full_like hstack linspace logspace normal ones ones_like outer rand rand_like randint
     randint_like randn randn_like randperm stack tensor vstack zeros zeros_like
     """
+)
+_FROM_SCRATCH = table(
+    "arange empty eye from_numpy full linspace ones rand randint randn randperm tensor zeros"
 )
 # Each returns a value of the same type as its first argument.
 COPIERS = table("copy.copy copy.deepcopy")
@@ -180,6 +190,12 @@ def result_type(function: str) -> str:
 @cache
 def is_zoo_model(function: str) -> bool:
     return bool(_ZOO.fullmatch(function))
+
+
+def is_factory(function: str) -> bool:
+    """Whether it makes a tensor from no other, which needs no gradient unless it is asked to."""
+    package, _, name = function.rpartition(".")
+    return package == "torch" and (name in _FROM_SCRATCH or name.endswith(("Tensor", "_like")))
 
 
 def returns_one_tensor(layer: str) -> bool:

@@ -34,11 +34,20 @@ def quote(node: cst.CSTNode) -> str:
 
 def source_of(node: cst.CSTNode, with_parentheses: bool = False) -> str:
     """The text of `node`, by default without parentheses of its own."""
-    span, tree = (outer_span if with_parentheses else span_of)(node), scope_of(node).tree
+    return text_in((outer_span if with_parentheses else span_of)(node), node)
+
+
+def text_in(span: Span, near: cst.CSTNode) -> str:
+    """The text of a span in the same definition as `near`, such as a gap that a fix replaces."""
+    tree = scope_of(near).tree
     lines = tree.lines[span.line - tree.first_line : span.end_line - tree.first_line + 1]
     lines[-1] = lines[-1][: span.end_column - 1]
     lines[0] = lines[0][span.column - 1 :]
     return "\n".join(lines)
+
+
+def between(first: Span, second: Span) -> Span:
+    return Span(first.end_line, first.end_column, second.line, second.column)
 
 
 def outer_span(node: cst.CSTNode) -> Span:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from typing import TypeAlias, cast
 
 from mlint.base.cycles import cycles
+from mlint.facts.names import canonical
 from mlint.semantic import symbols
 from mlint.semantic.memo import lasting_query, memo, query
 from mlint.syntax.digests import Construct, Digest, Dotted
+from mlint.syntax.makers import ALTERED
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.syntax.sites import (
     AllOf,
@@ -19,6 +21,7 @@ from mlint.syntax.sites import (
     Mark,
     Reaches,
     Receives,
+    Refers,
     Runs,
     Site,
     Spells,
@@ -56,7 +59,9 @@ def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Spells):
         text = unit.outline.source_of(unit)[0] if isinstance(unit, Function) else unit.text
         return site.is_in(text, unit.digest)
-    return isinstance(unit, Function) and _matches_function(site, unit)
+    if isinstance(unit, Function):
+        return _matches_function(site, unit)
+    return isinstance(site, Keeps) and bool(unit.digest.stored)
 
 
 def _matches_function(site: Site, function: Function) -> bool:
@@ -68,23 +73,33 @@ def _matches_function(site: Site, function: Function) -> bool:
         owner, mark = function.owner, site.mark
         return mark.is_in(function.digest) or bool(owner and function.name in run_by(owner, mark))
     if isinstance(site, Runs):
-        return may_run(function, site.mark)
+        return may_run(function, site)
     if isinstance(site, Keeps):
-        return _is_made_by(site, function, True)
+        return _is_made_by(site.words, function, True)
     return bool(cycle_mates(function))
 
 
-def may_run(code: Function | Assignment, mark: Mark) -> bool:
-    """Whether it matches `Runs(mark)`."""
-    return not memo().selects or _runs(code, mark)
+def may_run(function: Function, site: Runs) -> bool:
+    return not memo().selects or _runs(function, site.mark)
 
 
 @lasting_query(start=False)
-def _runs(code: Function | Assignment, mark: Mark) -> bool:
-    if mark.is_in(code.digest):
+def _runs(code: Function | Assignment, mark: Mark | Refers) -> bool:
+    if mark.is_in(code.digest) if isinstance(mark, Mark) else _refers(code, mark):
         return True
     named = (each for each in _suppliers(code) if isinstance(each, Function | Assignment))
     return any(_runs(each, mark) for each in named)
+
+
+def _refers(code: Function | Assignment, site: Refers) -> bool:
+    digest, outline = code.digest, code.outline
+    if site.words.isdisjoint(digest.names):
+        return False
+    paths = [p for p in digest.paths if outline.aliases.get(p[-1], p[-1]) in site.words]
+    if digest.imports or any(path[1:] and path[0] in digest.aliases for path in paths):
+        return True
+    found = (each for path in paths for each in symbols.dotted_symbols(outline, None, path))
+    return any(isinstance(each, str) and canonical(each) in site.names for each in found)
 
 
 @lasting_query(start=frozenset())
@@ -102,21 +117,22 @@ def run_by(cls: Class, mark: Mark) -> frozenset[str]:
 
 
 @lasting_query(start=False)
-def _is_made_by(site: Keeps, function: Function, is_kept: bool) -> bool:
+def _is_made_by(makers: frozenset[str], function: Function, is_kept: bool) -> bool:
     """Asks about what it keeps, or else about what it returns."""
     digest = function.digest
     words = digest.kept if is_kept else digest.returned
-    if is_kept and not words.isdisjoint(digest.defined):
-        words = words | digest.returned
-    if not words or not words.isdisjoint(site.words):
+    if is_kept and len(digest.defined) > 1:
+        words = words | digest.returned | {ALTERED + word for word in digest.returned}
+    if not words or not words.isdisjoint(makers):
         return bool(words)
-    helpers: list[Symbol] = []
-    for each in _suppliers(function):
-        if isinstance(each, Class):
-            helpers += (found for word in words for found in symbols.class_attribute(each, word))
-        elif isinstance(each, Function) and each.name in words:
-            helpers.append(each)
-    return any(isinstance(each, Function) and _is_made_by(site, each, False) for each in helpers)
+    unaltered = frozenset(word[1:] for word in makers if word.startswith(ALTERED))
+    wanted = dict.fromkeys(words, makers)
+    wanted |= {w[1:]: makers | unaltered for w in words if unaltered and w.startswith(ALTERED)}
+    named: list[Symbol] = [*_suppliers(function)]
+    for cls in [each for each in named if isinstance(each, Class)]:
+        named += (found for word in wanted for found in symbols.class_attribute(cls, word))
+    helpers = (each for each in named if isinstance(each, Function) and each.name in wanted)
+    return any(_is_made_by(wanted[each.name], each, False) for each in helpers)
 
 
 def may_lead_to(function: Function, site: Reaches) -> bool:

@@ -28,6 +28,7 @@ class Construct(Enum):
     INNER_FUNCTION = auto()  # or a lambda
     INNER_RECURSION = auto()  # An inner function names itself, or another one.
     CLASS = auto()
+    LITERAL_FOR_VARIABLE = auto()  # `f(x, 0.5)` or `self.f(True)`, with f no global
     CALLED_RESULT = auto()  # f(a)(b), also by way of a variable
     DISCARDED_APPLICATION = auto()  # `self.f(x)` or `f(x)` as a statement, with f no global
     RESULT = auto()  # return or yield
@@ -75,8 +76,7 @@ class Digest:
                 if alias in self.called:
                     self.called[word] = max(self.called[alias], self.called.get(word, 0))
                 for words in (self.discarded, self.kept, self.returned):
-                    if alias in words:
-                        words.add(word)
+                    words.update([m + word for m in ("", makers.ALTERED) if m + alias in words])
 
 
 def digest_of(roots: Iterable[ast.AST]) -> Digest:
@@ -108,7 +108,7 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
             word = last_word(node.func)
             if called.get(word, -1) < len(node.args):
                 called[word] = len(node.args)
-            if not word:
+            if not word or (node.args and type(node.args[-1]) is ast.Constant):
                 flows.append(node)
             pending += node.args
             pending.append(node.func)
@@ -179,10 +179,12 @@ def _lists_a_call(node: ast.expr) -> bool:
 
 
 def _note_makers(digest: Digest, made: makers.Makers) -> None:
-    digest.kept, digest.returned = made.of(made.kept), made.of(made.returned)
+    digest.kept, digest.returned = made.of(made.kept, True), made.of(made.returned, True)
     if made.calls_a_result(digest.called) or not digest.stored.isdisjoint(digest.called):
         digest.constructs.add(Construct.CALLED_RESULT)
-    if made.discards_an_application():
+    if any(map(made.is_variable, made.gives_literal)):
+        digest.constructs.add(Construct.LITERAL_FOR_VARIABLE)
+    if any(map(made.is_variable, made.discarded)):
         digest.constructs.add(Construct.DISCARDED_APPLICATION)
 
 

@@ -8,7 +8,9 @@ from itertools import chain
 from typing import Any
 
 DISPLAY = "list"  # stands for any container that is written out
+ALTERED = "~"  # before the maker of something that the value is computed from
 NOTED = {ast.Assign, ast.AnnAssign, ast.NamedExpr, ast.For, ast.comprehension, ast.Return, ast.Expr}
+NOTED.add(ast.arguments)
 
 _DISPLAYS = (ast.List, ast.Dict, ast.ListComp, ast.DictComp)
 _PARTS = {
@@ -17,20 +19,27 @@ _PARTS = {
     ast.NamedExpr: ("value",),
     ast.Subscript: ("value",),
 }
+_OPERANDS = {
+    ast.BinOp: ("left", "right"),
+    ast.UnaryOp: ("operand",),
+    ast.Subscript: ("value",),
+    ast.Attribute: ("value",),
+}
 
 
 class Makers:
     """Of one definition. It pays no heed to the order of the statements."""
 
-    __slots__ = ("assigned", "callees", "discarded", "kept", "returned")
+    __slots__ = ("assigned", "callees", "discarded", "gives_literal", "kept", "returned")
 
     def __init__(self, nodes: list[Any]) -> None:
-        """`nodes` has those of the kinds in NOTED, and the calls of what has no name."""
+        """`nodes` has those of the kinds in NOTED, and the calls that may matter."""
         self.assigned: dict[str, list[ast.expr]] = {}  # to each variable
         self.kept: list[ast.expr] = []  # in attributes
         self.returned: list[ast.expr] = []
         self.callees: list[ast.expr] = []
-        self.discarded: list[ast.Call] = []
+        self.discarded: list[ast.expr] = []  # what is called as a statement, with an argument
+        self.gives_literal: list[ast.expr] = []  # what is called with a fraction or a bool last
         for node in nodes:
             kind = type(node)
             if kind is ast.Assign:
@@ -39,50 +48,65 @@ class Makers:
             elif kind is ast.For or kind is ast.comprehension:
                 self._assign(node.target, node.iter)
             elif kind is ast.Call:
-                self.callees.append(node.func)
+                self._call(node)
+            elif kind is ast.arguments:
+                for each in (*node.posonlyargs, *node.args, *node.kwonlyargs):
+                    self.assigned.setdefault(each.arg, [])
+                if node.vararg:
+                    self.assigned.setdefault(node.vararg.arg, []).append(ast.List([], ast.Load()))
             elif kind is ast.Return:
                 self.returned.append(node.value)
             elif kind is not ast.Expr:
                 self._assign(node.target, node.value)
             elif type(node.value) is ast.Call and node.value.args:
-                self.discarded.append(node.value)
+                self.discarded.append(node.value.func)
 
     def calls_a_result(self, called: Iterable[str]) -> bool:
         variables = (self.assigned[name] for name in self.assigned.keys() & called)
         return bool(self.of(chain(self.callees, *variables)))
 
-    def discards_an_application(self) -> bool:
-        functions: Iterable[Any] = (call.func for call in self.discarded)
-        return any(
-            each.id in self.assigned
-            if type(each) is ast.Name
-            else type(each) is not ast.Attribute or getattr(each.value, "id", "") == "self"
-            for each in functions
-        )
+    def is_variable(self, function: Any) -> bool:
+        """Whether what is called is no global, and no attribute of one."""
+        if type(function) is ast.Name:
+            return function.id in self.assigned
+        return type(function) is not ast.Attribute or getattr(function.value, "id", "") == "self"
 
-    def of(self, values: Iterable[ast.expr]) -> set[str]:
+    def of(self, values: Iterable[ast.expr], with_altered: bool = False) -> set[str]:
         """The last words of the calls that they come from, through variables."""
         found: set[str] = set()
-        pending: list[Any] = list(values)
+        pending: list[tuple[Any, str]] = [(value, "") for value in values]
         seen: set[str] = set()
-        for node in pending:
+        for node, mark in pending:
             kind = type(node)
-            if kind is ast.Call:
-                found.add(getattr(node.func, "attr", None) or getattr(node.func, "id", ""))
-            elif kind is ast.Name and node.id not in seen:
-                seen.add(node.id)
-                pending += self.assigned.get(node.id, ())
+            if kind is ast.Name:
+                if mark + node.id not in seen:
+                    seen.add(mark + node.id)
+                    pending += ((each, mark) for each in self.assigned.get(node.id, ()))
+            elif kind is ast.Call:
+                found.add(mark + (getattr(node.func, "attr", "") or getattr(node.func, "id", "")))
+                if with_altered and type(node.func) is ast.Attribute:
+                    pending += ((each, ALTERED) for each in (node.func.value, *node.args[:1]))
             elif kind in _DISPLAYS or (kind is ast.Tuple and self._holds_result(node)):
-                found.add(DISPLAY)
+                found.add(mark + DISPLAY)
             elif kind is ast.BoolOp:
-                pending += node.values
-            elif kind in _PARTS:
-                pending += (getattr(node, part) for part in _PARTS[kind])
+                pending += ((each, mark) for each in node.values)
+            elif kind is not ast.Constant:
+                is_altered = with_altered and kind in _OPERANDS
+                if not (mark and is_altered):
+                    pending += ((getattr(node, part), mark) for part in _PARTS.get(kind, ()))
+                if is_altered:
+                    pending += ((getattr(node, part), ALTERED) for part in _OPERANDS[kind])
         return found
+
+    def _call(self, call: ast.Call) -> None:
+        if type(call.func) not in (ast.Name, ast.Attribute):
+            self.callees.append(call.func)
+        if call.args and type(getattr(call.args[-1], "value", None)) in (float, bool):
+            self.gives_literal.append(call.func)
 
     def _holds_result(self, node: ast.Tuple) -> bool:
         return any(
-            each.id in self.assigned
+            self.assigned.get(each.id)
             if type(each) is ast.Name
             else type(each) not in (ast.Constant, ast.BinOp, ast.Attribute)
             for each in node.elts

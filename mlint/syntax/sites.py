@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mlint.syntax.digests import Construct, Digest
+from mlint.syntax.makers import ALTERED
 
 
 class Site:
@@ -141,21 +142,30 @@ class Under(Site):
     mark: Mark
 
 
+class Refers(Site):
+    """It names one of these outside things, which are given in full. `self.dropout` is none."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = frozenset(names)
+        self.words = Mark(self.names).words
+
+
 @dataclass(frozen=True, eq=False)
 class Runs(Site):
     """As `Reaches`, but only through functions and its own class, and not from its callers."""
 
-    mark: Mark
+    mark: Mark | Refers
 
 
 class Keeps(Site):
     """It puts what one of these makes in an attribute, though a helper may do the making.
 
-    A container that is written out counts as made by `list`.
+    A container that is written out counts as made by `list`. With `altered`, what it puts there
+    is computed from that.
     """
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self.words = Mark(names).words
+    def __init__(self, names: Iterable[str], altered: bool = False) -> None:
+        self.words = frozenset(ALTERED * altered + word for word in Mark(names).words)
 
 
 @dataclass(frozen=True, eq=False)

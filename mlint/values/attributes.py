@@ -47,7 +47,7 @@ def _attribute(node: cst.Attribute, context: Context) -> Values:
     name, at = node.attr.value, At(node, context)
     if last_word(getattr(node.value, "func", None)) == "super" and called(node.value) == "super":
         return _inherited(name, at)
-    stores, is_certain = ((), False) if context is SHALLOW else _stores_before(node)
+    stores, is_certain = ((), False) if context is SHALLOW else stores_before(node)
     own = union(_stored(store, context) for store in stores)
     if is_certain:
         return own
@@ -210,7 +210,7 @@ def _lasting_stores(cls: Class, name: str) -> Iterator[Store]:
 
 
 @query()
-def _stores_before(node: cst.Attribute) -> tuple[tuple[Store, ...], bool]:
+def stores_before(node: cst.Attribute) -> tuple[tuple[Store, ...], bool]:
     """What its own function may have assigned to it, and whether it is certain to have."""
     step = step_of(node)
     stores = step.scope.stores_by_attribute.get(node.attr.value, ())

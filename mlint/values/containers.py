@@ -11,7 +11,9 @@ from mlint.semantic.flow import ancestors, parent, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import scope_of
 from mlint.syntax import cst
+from mlint.syntax.makers import DISPLAY
 from mlint.syntax.targets import parameters_of
+from mlint.values.calls import referenced_function
 from mlint.values.frames import invocation_of, positional_parameters, spread, unwrapped
 from mlint.values.inference import (
     element_of,
@@ -36,6 +38,7 @@ from mlint.values.model import (
     Invocation,
     Key,
     Operand,
+    Result,
     Value,
     Values,
     only,
@@ -98,10 +101,10 @@ def _display(node: cst.BaseExpression, context: Context) -> Values:
 
 @meaning_of("BinaryOperation")
 def _joined(node: cst.BinaryOperation, context: Context) -> Values:
-    """Only a side that is written as a list, or names one, makes this an operation on lists."""
+    """It is one on lists only if a side is written as a list, or names one or its maker."""
     if context is not SHALLOW and isinstance(node.operator, cst.Add | cst.Multiply):
         sides = (each for side in (node.left, node.right) for each in infer(side, SHALLOW))
-        if any(isinstance(each, Container) for each in sides) or _is_joined(node.left, context):
+        if any(map(_is_listed, sides)) or _is_joined(node.left, context):
             return only(Container(type(node.operator).__name__, node, context))
     return only(operator_result(node, context))
 
@@ -109,6 +112,14 @@ def _joined(node: cst.BinaryOperation, context: Context) -> Values:
 def _is_joined(side: cst.BaseExpression, context: Context) -> bool:
     is_operation = isinstance(side, cst.BinaryOperation)
     return is_operation and any(isinstance(each, Container) for each in infer(side, context))
+
+
+def _is_listed(value: Value) -> bool:
+    """Of a SHALLOW value: a container, or the result of a helper that returns only such."""
+    if not isinstance(value, Result) or not isinstance(value.node, cst.Call):
+        return isinstance(value, Container)
+    helper = referenced_function(value.node.func)
+    return bool(helper and helper.digest.returned == {DISPLAY})
 
 
 @meaning_of("Subscript")

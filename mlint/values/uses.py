@@ -16,8 +16,16 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.targets import parameters_of, unpacked
 from mlint.syntax.trees import dotted, last_word
+from mlint.values.attributes import stores_before
 from mlint.values.classes import attribute_reads
-from mlint.values.frames import bound_operand, frames_of, method_context, runs_of, shortened
+from mlint.values.frames import (
+    bound_operand,
+    frames_of,
+    method_context,
+    positional_parameters,
+    runs_of,
+    shortened,
+)
 from mlint.values.inference import infer
 from mlint.values.keys import key_of, keys_meet, subscript_key
 from mlint.values.model import (
@@ -251,13 +259,19 @@ def _attribute_reads(target: cst.Attribute, place: _Place) -> Iterator[_Place]:
         return
     name, scope = target.attr.value, scope_of(target)
     for node in scope.attributes.get(name, ()):
-        if dotted(node) == dotted(target) and not is_target(node):
+        if dotted(node) == dotted(target) and not is_target(node) and _may_read(node, target):
             yield _Place(node, place.context, place.keys)
     for holder in infer(target.value, place.context):
         if isinstance(holder, Instance) and isinstance(holder.cls, Class):
             for read in attribute_reads(holder.cls, name):
-                if scope_of(read) is not scope:
+                if scope_of(read) is not scope and _may_read(read, target):
                     yield _Place(read, method_context(scope_of(read), holder), place.keys)
+
+
+def _may_read(read: cst.Attribute, target: cst.Attribute) -> bool:
+    """Not if its own function is certain to have stored something else there."""
+    stores, is_certain = stores_before(read)
+    return not is_certain or any(store.target is target for store in stores)
 
 
 def _put_into(holder: cst.BaseExpression, node: cst.CSTNode, place: _Place, key: Key) -> _Moves:
@@ -339,8 +353,14 @@ def _parameter_reads(given: At, frame: Frame, keys: tuple[Key, ...]) -> Iterator
     if not isinstance(code, cst.FunctionDef | cst.Lambda) or not frame.invocation:
         return
     for parameter in parameters_of(code.params):
-        binding = None if parameter.star else binding_at(parameter)
-        if binding and bound_operand(parameter, frame) == given:
+        if not (binding := binding_at(parameter)):
+            continue
+        if parameter.star == "*":
+            extra = frame.invocation.positional[len(positional_parameters(parameter, frame)) :]
+            if given in extra:
+                yield True
+                yield from _reads(binding, frame, (extra.index(given), *keys))
+        elif not parameter.star and bound_operand(parameter, frame) == given:
             yield True
             yield from _reads(binding, frame, keys)
 

@@ -17,27 +17,25 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mlint.domains.training.containers import returned_by
-from mlint.domains.training.updates import spelled_name
 from mlint.toolkit import (
     Construct,
+    Container,
     Edit,
     Fix,
     Has,
+    Instance,
     Report,
+    Result,
     Scope,
-    Span,
-    attribute_stores,
-    constant,
+    Value,
+    between,
     cst,
-    origins,
+    infer,
+    last_word,
     outer_span,
-    owner_of,
-    query,
     quote,
     rule,
-    scope_of,
-    self_attribute,
+    text_in,
 )
 
 _PREDICATE = re.compile(r"(is|has|can|should)_\w+|isinstance|hasattr|getattr|bool|len|all|any|get")
@@ -49,12 +47,14 @@ def check(scope: Scope) -> Iterator[Report]:
     for statement in scope.all(cst.With):
         for item in statement.items:
             operands = _operands(item.item)
-            skipped = [operand for operand in operands[:-1] if _is_context(operand)]
+            skipped = [each for each in operands[:-1] if all(map(_is_context, infer(each)))]
             if not skipped:
                 continue
             # With anything else around, parentheses and commas would make a tuple.
             is_alone = len(statement.items) == 1 and not item.asname and len(item.item.lpar) == 1
+            is_alone &= not isinstance(statement.lpar, cst.LeftParen)
             is_fixable = skipped == operands[:-1] and (is_alone or not item.item.lpar)
+            is_fixable &= not any(each.lpar for each in _joints(item.item)[1:])
             yield Report(
                 item.item,
                 f"`and` hands on only its last operand, so {quote(skipped[0])} is never entered",
@@ -63,40 +63,32 @@ def check(scope: Scope) -> Iterator[Report]:
             )
 
 
+def _joints(node: cst.BaseExpression) -> list[cst.BooleanOperation]:
+    if not isinstance(node, cst.BooleanOperation) or not isinstance(node.operator, cst.And):
+        return []
+    return [node, *_joints(node.left), *_joints(node.right)]
+
+
 def _operands(node: cst.BaseExpression) -> list[cst.BaseExpression]:
-    operands: list[cst.BaseExpression] = []
-    while isinstance(node, cst.BooleanOperation) and isinstance(node.operator, cst.And):
-        if operands and node.lpar:
-            break
-        operands.append(node.right)
-        node = node.left
-    return [node, *reversed(operands)]
+    if not isinstance(node, cst.BooleanOperation) or not isinstance(node.operator, cst.And):
+        return [node]
+    return [*_operands(node.left), *_operands(node.right)]
 
 
-@query(start=False)
-def _is_context(node: cst.BaseExpression) -> bool:
+def _is_context(value: Value) -> bool:
     """The result of a call that is no test. Were it false, `with` would raise."""
-    cls, name = owner_of(scope_of(node)), self_attribute(node)
-    if cls and name and (stores := attribute_stores(cls, name)):
-        return all(_is_context(store.value) for store in stores)
-    made = origins(node)
-    return bool(made) and all(isinstance(each, cst.Call) and not _is_test(each) for each in made)
-
-
-def _is_test(call: cst.Call) -> bool:
-    tests = (cst.Comparison, cst.UnaryOperation)
-    return bool(_PREDICATE.fullmatch(spelled_name(call))) or any(
-        isinstance(value, tests) or isinstance(constant(value), bool) for value in returned_by(call)
+    if isinstance(value, Result) and isinstance(value.node, cst.Call):
+        return not _PREDICATE.fullmatch(
+            value.operation.rpartition(".")[2] or last_word(value.node.func)
+        )
+    return isinstance(value, Instance) or (
+        isinstance(value, Container) and value.maker == "generator"
     )
 
 
 def _commas(operands: list[cst.BaseExpression]) -> Fix:
-    lines, edits = scope_of(operands[0]).outline.lines, []
-    for left, right in pairwise(map(outer_span, operands)):
-        between = lines[left.end_line - 1 : right.line]
-        between[-1] = between[-1][: right.column - 1]
-        between[0] = between[0][left.end_column - 1 :]
-        kept = _AND.sub(lambda match: match[1] or "", "\n".join(between))
-        gap = Span(left.end_line, left.end_column, right.line, right.column)
+    edits = []
+    for gap in (between(*pair) for pair in pairwise(map(outer_span, operands))):
+        kept = _AND.sub(lambda match: match[1] or "", text_in(gap, operands[0]))
         edits.append(Edit(gap, "," + (kept if "\n" in kept else " ")))
     return Fix("Separate the contexts with a comma", tuple(edits), safe=False)

@@ -4,10 +4,16 @@
 was. As a statement of its own, such a call does nothing. The slip is easy because a Module's
 `.to()` does work in place.
 
+The same goes for a layer: in `forward`, `self.dropout(x)` on its own drops nothing.
+
 Methods that other objects have too, such as `.to`, `.cuda`, `.reshape`, `.view` and `.detach`,
-count only on a value that is known to be a tensor. Quiet: `inplace=True`, `copy=False` and `out=`;
-the body of a `try` or of `raises`, where the call is a probe; the last line of a notebook cell,
-which is displayed; reductions and products, which have no in-place form to be confused with.
+count only on a value that is known to be a tensor, or that is used as one and is a loader's item,
+an argument of `forward` or a model's output.
+
+Quiet: `inplace=True`, `copy=False` and `out=`; the body of a `try` or of `raises`, where the call
+is a probe; the last line of a notebook cell, which is displayed; reductions and products, which
+have no in-place form to be confused with; an operation that could not have changed anything, such
+as `detach` of a tensor with no graph.
 
 Assign the result, or call the in-place method, whose name ends in an underscore.
 
@@ -19,14 +25,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.domains.training.updates import spelled_name
-from mlint.facts import torch_api
+from mlint.domains.layers.batches import PER_BATCH, runs_per_batch
+from mlint.domains.layers.tensors import is_batch_data, is_there_already, needs_no_gradient
+from mlint.facts import layers, torch_api
+from mlint.facts.names import table
 from mlint.toolkit import (
     UNTYPED,
+    Binding,
+    Class,
+    Construct,
     Discards,
     Fix,
+    Has,
+    Instance,
     Report,
+    Result,
     Scope,
+    Under,
     ancestors,
     argument,
     bindings_of,
@@ -36,43 +51,74 @@ from mlint.toolkit import (
     dotted,
     enclosing_tries,
     has_unpacking,
+    infer,
+    is_module,
     is_tensor,
+    last_word,
+    method,
     method_name,
     number,
     parent,
     prepend,
+    query,
     quote,
     receiver,
     rule,
     scope_of,
+    self_attribute,
     span_of,
     types_of,
     uses_of,
 )
 
 _EXPECTS_FAILURE = re.compile(r"(?i)raises|warns|^assert|^suppress$")
-_CELL_MARK = re.compile(r"# ?(%%|In\[)")
+_ALSO_ON_OTHERS = table("add expand log subtract t type")  # sets, loggers and the like
+_SITE = Discards(torch_api.TRANSFORMS, torch_api.ACTIVATIONS)
+_SITE_OF_LAYERS = Has(Construct.DISCARDED_APPLICATION) & Under(PER_BATCH)
 
 
-@rule(
-    "ML501",
-    "discarded-tensor-result",
-    on=Discards(torch_api.TRANSFORMS, torch_api.ACTIVATIONS),
-    fixes="unsafe",
-)
+@rule("ML501", "discarded-tensor-result", on=_SITE | _SITE_OF_LAYERS, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for statement in scope.all(cst.Expr):
         call = statement.value
-        if not isinstance(call, cst.Call) or not (tensor := _unchanged_tensor(call)):
+        if not isinstance(call, cst.Call):
             continue
-        if _may_write(call) or _is_probe(call) or _is_displayed(statement):
+        tensor, is_fixable, name = _unchanged_tensor(call), True, _name(call)
+        if not tensor and runs_per_batch(scope) and (applied := _applied_layers(call)):
+            tensor, name = call.args[0].value, dotted(call.func) or applied[0].rpartition(".")[2]
+            is_fixable = all(each in layers.ALTERING_LAYERS for each in applied)
+        if not tensor or _may_write(call) or _is_probe(call) or _changes_nothing(call):
             continue
-        yield Report(
-            call,
-            f"`{spelled_name(call)}` does not change {quote(tensor)}, and its result is lost",
-            "assign the result",
-            fix=_assignment(statement, tensor),
-        )
+        if not _is_displayed(statement):
+            yield Report(
+                call,
+                f"`{name}` does not change {quote(tensor)}, and its result is lost",
+                "assign the result",
+                fix=_assignment(call, tensor) if is_fixable else None,
+            )
+
+
+def _name(call: cst.Call) -> str:
+    """With an import's alias undone."""
+    return called(call).rpartition(".")[2] or last_word(call.func)
+
+
+def _applied_layers(call: cst.Call) -> list[str]:
+    """The classes of the layers that it can run, if none does more than give a result."""
+    is_variable = not isinstance(call.func, cst.Attribute) or self_attribute(call.func)
+    if not is_variable or called(call) or len(call.args) != 1 or call.args[0].star:
+        return []
+    values = infer(call.func).present
+    found = [each.operation for each in values if isinstance(each, Instance) and _is_pure(each)]
+    return found if len(found) == len(values) else []
+
+
+def _is_pure(layer: Instance) -> bool:
+    built, name = layer.invocation, layer.operation
+    if not built or built.is_open or name not in layers.ALTERING_LAYERS:
+        return bool(layers.MAPPING_LAYERS.fullmatch(name))
+    inplace = built.operand(layers.ALTERING_LAYERS[name], "inplace")
+    return inplace is None or constant(inplace) is False
 
 
 def _unchanged_tensor(call: cst.Call) -> cst.BaseExpression | None:
@@ -91,6 +137,13 @@ def _unchanged_tensor(call: cst.Call) -> cst.BaseExpression | None:
     return subject if isinstance(subject, cst.Name | cst.Attribute | cst.Subscript) else None
 
 
+def _root(node: cst.BaseExpression) -> cst.BaseExpression:
+    """The `x` of `x.detach().cpu()`."""
+    while isinstance(node, cst.Call) and _is_link(method_name(node)):
+        node = receiver(node) or node
+    return node
+
+
 def _is_link(name: str) -> bool:
     return name.removesuffix("_") in torch_api.TENSOR_METHODS
 
@@ -99,7 +152,7 @@ def _is_tensor_method(call: cst.Call) -> bool:
     name, subject = method_name(call), receiver(call)
     if name not in torch_api.TRANSFORMS or not subject or (name == "type" and not call.args):
         return False
-    if is_tensor(subject):
+    if is_tensor(subject) or (name not in _ALSO_ON_OTHERS and is_batch_data(_root(subject))):
         return True
     # A function of another library has a qualified name; a name that nothing binds has a `?`.
     is_foreign = called(call) and not called(call).startswith("?")
@@ -112,7 +165,7 @@ def _may_write(call: cst.Call) -> bool:
     if called(call).startswith("torch.nn.functional.") and any(
         not given.keyword and number(given.value) is None for given in call.args[1:]
     ):
-        return spelled_name(call) in torch_api.TAKES_INPLACE
+        return _name(call) in torch_api.TAKES_INPLACE
     inplace = argument(call, None, "inplace")
     return bool(
         (inplace and constant(inplace) is not False)
@@ -127,23 +180,33 @@ def _is_probe(call: cst.Call) -> bool:
     items = (
         i.item for outer in ancestors(call) if isinstance(outer, cst.With) for i in outer.items
     )
-    return any(isinstance(i, cst.Call) and _EXPECTS_FAILURE.search(spelled_name(i)) for i in items)
+    return any(isinstance(i, cst.Call) and _EXPECTS_FAILURE.search(_name(i)) for i in items)
+
+
+def _changes_nothing(call: cst.Call) -> bool:
+    name, subject = method_name(call), receiver(call)
+    if not subject or name not in ("detach", "to", "cuda"):
+        return False
+    values = infer(subject)
+    if name == "detach":
+        return isinstance(subject, cst.Name | cst.Attribute) and needs_no_gradient(values)
+    return not isinstance(subject, cst.Call) and all(
+        isinstance(each, Result) and _is_placing(each) and is_there_already(call, each.node)
+        for each in values
+    )
+
+
+def _is_placing(result: Result) -> bool:
+    return result.operation in (".to", ".cuda") or torch_api.is_factory(result.operation)
 
 
 def _is_displayed(statement: cst.Expr) -> bool:
-    """Whether it can be the last line of a cell. A notebook's cells end in a blank line."""
-    line, outline = parent(statement), scope_of(statement).outline
-    if not line or not isinstance(parent(line), cst.Module):
-        return False
-    for text in outline.lines[span_of(statement).end_line :]:
-        if _CELL_MARK.match(text) or (not text.strip() and outline.path.endswith(".ipynb")):
-            return True
-        if text.strip() and not text.startswith("#"):
-            break
-    return False
+    line = parent(statement)
+    is_outermost = line and isinstance(parent(line), cst.Module)
+    return bool(is_outermost) and scope_of(statement).outline.ends_cell(span_of(statement).end_line)
 
 
-def _assignment(statement: cst.Expr, tensor: cst.BaseExpression) -> Fix | None:
+def _assignment(call: cst.Call, tensor: cst.BaseExpression) -> Fix | None:
     """Only where rebinding the name is what carries the new value on."""
     if not dotted(tensor) or torch_api.PARAMETER in types_of(tensor):
         return None
@@ -151,12 +214,29 @@ def _assignment(statement: cst.Expr, tensor: cst.BaseExpression) -> Fix | None:
         bindings, scope = bindings_of(tensor), scope_of(tensor)
         if not bindings or any(b.step.scope is not scope for b in bindings):
             return None
-        line = span_of(statement).end_line
-        if not any(span_of(use).line > line for b in bindings for use in uses_of(b)):
+        if max(map(_last_use, bindings)) <= span_of(call).end_line:
             return None
-    elif isinstance(tensor, cst.Attribute):
-        is_view = tensor.attr.value in torch_api.TENSOR_ATTRIBUTES - {"data", "grad"}
-        if is_view or not is_tensor(tensor):
-            return None
-    edit = prepend(statement.value, f"{dotted(tensor)} = ")
+    elif isinstance(tensor, cst.Attribute) and not _can_be_set(tensor, _name(call)):
+        return None
+    edit = prepend(call, f"{dotted(tensor)} = ")
     return Fix(f"Assign the result to `{dotted(tensor)}`", (edit,), safe=False)
+
+
+@query()
+def _last_use(binding: Binding) -> int:
+    return max((span_of(use).line for use in uses_of(binding)), default=0)
+
+
+def _can_be_set(tensor: cst.Attribute, operation: str) -> bool:
+    name = tensor.attr.value
+    if name in torch_api.TENSOR_ATTRIBUTES:
+        # A gradient must stay like its tensor, and what needs one cannot hold whole numbers.
+        refused = torch_api.TO_WHOLE_NUMBERS | (
+            torch_api.MOVES | torch_api.RESHAPES if name == "grad" else set()
+        )
+        return name in ("data", "grad") and operation not in refused and is_tensor(tensor)
+    classes = [each for each in types_of(tensor.value) if isinstance(each, Class)]
+    is_fixed = any(
+        method(cls, name) or (name in cls.fields and not is_module(cls)) for cls in classes
+    )
+    return is_tensor(tensor) and not is_fixed

@@ -2,10 +2,12 @@
 
 `F.dropout` does not know which mode its caller is in, and `training` defaults to True.
 `scaled_dot_product_attention` has no such argument at all: it drops whenever `dropout_p` is above
-zero. Validation and inference are then noisy, and differ from run to run.
+zero. Validation and inference are then noisy, and differ from run to run. The functions that
+`forward` calls count too.
 
 Quiet: under a test of `self.training`, here or in the callers; a rate that is derived from it, or
-that the caller passes in; an explicit `training=True`; code outside a Module.
+that an unseen caller passes in; an explicit `training=True`; a method that only computes a loss for
+the training loop; code that no Module runs.
 
 Pass `training=self.training`. For attention, pass `dropout_p=p if self.training else 0.0`.
 
@@ -16,23 +18,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.training.modes import depends_on_mode, is_under_mode_test
+from mlint.domains.layers.batches import helpers_of, runs_per_batch
+from mlint.domains.layers.modes import depends_on_mode, is_under_mode_test
+from mlint.facts.bases import is_module_name
 from mlint.facts.layers import DROPOUT_FUNCTIONS, Dropout
 from mlint.toolkit import (
+    SHALLOW,
+    At,
     Binding,
-    Calls,
-    Class,
+    Derives,
     Fix,
+    Frame,
+    Refers,
     Report,
+    Result,
+    Runs,
     Scope,
     append,
-    argument,
     attribute_stores,
-    called,
+    bindings_of,
+    bound_operand,
+    calls_of,
     constant,
     cst,
     default_of,
-    has_unpacking,
+    invocations_of,
+    is_inside,
     is_module,
     number,
     origins,
@@ -40,44 +51,94 @@ from mlint.toolkit import (
     quote,
     receiver_class,
     rule,
+    scope_of,
     self_attribute,
     walk,
     wrap,
 )
 
+_DROPS = Runs(Refers(DROPOUT_FUNCTIONS))
 
-@rule("ML502", "dropout-ignores-eval", on=Calls(DROPOUT_FUNCTIONS), fixes="unsafe")
+
+@rule("ML502", "dropout-ignores-eval", on=Derives(is_module_name) & _DROPS, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
-    cls = owner_of(scope)
-    for call in scope.calls if cls and is_module(cls) else ():
-        dropout = DROPOUT_FUNCTIONS.get(called(call))
-        if not cls or not dropout or has_unpacking(call):
-            continue
-        if argument(call, dropout.training_position, "training"):
-            continue
-        rate = argument(call, dropout.rate_position, dropout.rate_keyword)
-        if not (_stays_on(rate, cls) if rate else dropout.default_rate) or is_under_mode_test(call):
-            continue
-        own = _receiver_name(scope)
-        mode = f"{own or 'self'}.training"
-        yield Report(
-            call,
-            f"{quote(call.func)} goes on dropping values after `eval()`, so predictions are random",
-            f"pass `training={mode}`"
-            if dropout.training_position
-            else f"pass a `{dropout.rate_keyword}` of 0.0 unless `{mode}`",
-            fix=_follow_mode(call, dropout, rate, mode) if own else None,
-        )
+    if not is_module(owner_of(scope)):
+        return
+    for body, context in [
+        (scope, None),
+        *(helpers_of(scope, _DROPS) if runs_per_batch(scope) else ()),
+    ]:
+        for dropping in calls_of(body, DROPOUT_FUNCTIONS, context):
+            yield from _judge(dropping, DROPOUT_FUNCTIONS[dropping.operation])
 
 
-def _stays_on(rate: cst.BaseExpression, cls: Class) -> bool:
+def _judge(dropping: Result, dropout: Dropout) -> Iterator[Report]:
+    given = dropping.invocation
+    if not given or given.is_open or given.operand(dropout.training_position, "training"):
+        return
+    way = [given, *invocations_of(given.context)]
+    written = given.operand(dropout.rate_position, dropout.rate_keyword)
+    rate = _supplied(written) if isinstance(written, At) else None
+    if not (_stays_on(rate) if rate else dropout.default_rate):
+        return
+    if any(is_under_mode_test(each.call) for each in way):
+        return
+    # Where the rate is the only switch, the mistake lies with the call that supplies it.
+    supplier = next((each for each in way if rate and is_inside(rate.node, each.call)), None)
+    culprit = given if dropout.training_position else supplier or given
+    own = (
+        _receiver_name(scope_of(culprit.call))
+        if is_module(owner_of(scope_of(culprit.call)))
+        else ""
+    )
+    mode = f"{own or 'self'}.training"
+    can_fix = own and (dropout.training_position or supplier)
+    leading = [(each.call, "this call leads there") for each in invocations_of(culprit.context)]
+    yield Report(
+        culprit.call,
+        f"{quote(culprit.call.func)} goes on dropping values after `eval()`, so predictions are "
+        "random",
+        f"pass `training={mode}`"
+        if dropout.training_position
+        else f"pass a `{dropout.rate_keyword}` of 0.0 unless `{mode}`",
+        related=(*reversed(leading), *[(given.call, "it drops here")] * (culprit is not given)),
+        fix=_follow_mode(culprit.call, dropout, rate and rate.node, mode) if can_fix else None,
+        context=culprit.context,
+    )
+
+
+def _supplied(rate: At) -> At:
+    """The expression that a helper's parameter stands for."""
+    while isinstance(frame := rate.context, Frame) and frame.invocation:
+        first, *others = (bindings_of(rate.node) if isinstance(rate.node, cst.Name) else ()) or [
+            None
+        ]
+        if not first or others or not isinstance(first.target, cst.Param):
+            break
+        if first.step.scope is not scope_of(rate.node):
+            break
+        operand = bound_operand(first.target, frame)
+        if not isinstance(operand, At):
+            default = None if frame.invocation.is_open else first.target.default
+            return At(default, None) if default else rate
+        rate = operand
+    return rate
+
+
+def _stays_on(rate: At) -> bool:
     """Whether the rate can be above zero, and is the same in both modes."""
-    stores = attribute_stores(cls, name) if (name := self_attribute(rate)) else ()
-    values = [constant(store.value) for store in stores] or [constant(rate)]
-    if all(value == 0 or value is True for value in values) or depends_on_mode(rate):
+    if all(value in (0, None) or value is True for value in _settings(rate)):
         return False
-    names = (node for node in walk(rate) if isinstance(node, cst.Name))
-    return not any(_is_up_to_caller(origin) for name in names for origin in origins(name))
+    names = (node for node in walk(rate.node) if isinstance(node, cst.Name))
+    is_callers = any(_is_up_to_caller(origin) for name in names for origin in origins(name))
+    return not is_callers and not depends_on_mode(rate.node)
+
+
+def _settings(rate: At) -> list[object]:
+    """A constructor's argument may be anything, whatever the calls in this file pass."""
+    cls, name = owner_of(scope_of(rate.node)), self_attribute(rate.node)
+    stores = attribute_stores(cls, name) if cls and name else ()
+    return [constant(node, SHALLOW) for node in [each.value for each in stores] or [rate.node]]
 
 
 def _is_up_to_caller(origin: object) -> bool:

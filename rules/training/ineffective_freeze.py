@@ -2,11 +2,13 @@
 
 `requires_grad` belongs to tensors. On a Module, `layer.requires_grad = False` makes a new attribute
 that nothing reads, and the weights go on training. So does a misspelling on a tensor, such as
-`require_grad`, and so does assigning to the method `requires_grad_`.
+`require_grad`, and so does assigning to the method `requires_grad_`. On `weight.data`, or on an
+item of `state_dict()`, it changes only a detached view. Setting it to True is a warning, since most
+weights are trained anyway.
 
 Quiet: Parameters and other tensors; `self.requires_grad = option`, and any such attribute that the
-file reads back; a Module whose parameters the same function also sets properly; a misspelt
-`True` on a new Parameter, which is trained anyway.
+file reads back; a Module whose parameters the same function also sets properly; a misspelling that
+asks for what the tensor has already.
 
 Call `requires_grad_(False)`, which Modules and tensors both have.
 
@@ -15,33 +17,43 @@ Reported in CSCYQJ/MICCAI23-ProtoContra-SFDA#18.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
+from mlint.domains.layers.state import is_frozen, is_parameter
+from mlint.domains.layers.tensors import is_module_by_use, needs_no_gradient
+from mlint.facts.names import table
 from mlint.facts.torch_api import REQUIRES_GRAD_SLIPS
 from mlint.toolkit import (
+    UNKNOWN,
     UNTYPED,
     Class,
     Edit,
     Fix,
+    Instance,
     Kind,
+    Outline,
     Report,
     Scope,
     Sets,
     Span,
     Store,
     append,
+    argument,
     attribute_reads,
+    before,
     bindings_of,
     called,
     constant,
+    constants,
     cst,
     dotted,
+    infer,
     is_self,
+    is_target,
     is_tensor,
     kind_of,
+    last_word,
     method_name,
-    origins,
     outer_span,
     owner_of,
     parent,
@@ -51,11 +63,15 @@ from mlint.toolkit import (
     receiver,
     rule,
     scope_of,
-    self_attribute,
+    scopes_with,
     span_of,
+    string,
     types_of,
     walk,
 )
+
+_FLOAT_LEAVES = table("empty eye ones rand randn zeros FloatTensor Tensor", "torch.")
+_INTO_A_MAPPING = table("[] .items .values")
 
 
 @rule("ML505", "ineffective-freeze", on=Sets("requires_grad", REQUIRES_GRAD_SLIPS), fixes="unsafe")
@@ -64,73 +80,63 @@ def check(scope: Scope) -> Iterator[Report]:
         target = store.target
         if not isinstance(target, cst.Attribute) or not (problem := _problem(target, store.value)):
             continue
-        if dotted(target.value) not in _properly_set(scope):
-            yield Report(
-                target,
-                f"{problem}, so this does not change what is trained",
-                "call `requires_grad_(...)`",
-                fix=_as_call(target, store),
-            )
+        if dotted(target.value) in _properly_set(scope) and not _is_detached_view(target.value):
+            continue
+        is_idle = constant(store.value) is True and not _is_untrained(target.value)
+        yield Report(
+            target,
+            f"{problem}, so this does not change what is trained"
+            + ", which matters if it was frozen" * is_idle,
+            "set it on the Parameter itself"
+            if _is_detached_view(target.value)
+            else "call `requires_grad_(...)`",
+            fix=_as_call(target, store),
+            level="warning" if is_idle else "error",
+        )
 
 
 def _problem(target: cst.Attribute, value: cst.BaseExpression) -> str:
     name, subject = target.attr.value, target.value
     if name != "requires_grad" and name not in REQUIRES_GRAD_SLIPS:
         return ""
-    if is_self(subject) and (constant(value) is not False or _is_read(target)):
+    wanted = constant(value)
+    if is_self(subject) and (wanted is not False or _is_read(target)):
         return ""
     if name == "requires_grad":
-        is_module = _is_module(subject) and not _has_own_setting(subject)
+        if wanted is False and _is_detached_view(subject):
+            return f"{quote(subject)} is a detached view of the Parameter"
+        is_module = is_module_by_use(subject) and not _has_own_setting(subject)
         return f"{quote(subject)} is a Module, which ignores `requires_grad`" if is_module else ""
-    is_torch = is_tensor(subject) or _is_module(subject)
-    if not is_torch and (types_of(subject) != UNTYPED or not isinstance(constant(value), bool)):
+    is_torch = is_tensor(subject) or is_module_by_use(subject)
+    if not is_torch and (types_of(subject) != UNTYPED or not isinstance(wanted, bool)):
+        return ""
+    if wanted is False and _is_untrained(subject):
         return ""
     if name == "requires_grad_":
         return f"the method `requires_grad_` of {quote(subject)} is overwritten, not called"
-    if _is_read(target) or (constant(value) is True and _is_trained_anyway(subject)):
+    if _is_read(target) or (wanted is True and _is_trained(subject)):
         return ""
     return f"`{name}` is not `requires_grad`, and torch never reads it"
 
 
-def _is_trained_anyway(node: cst.BaseExpression) -> bool:
-    """Whether this function has made it as a Parameter that needs gradients."""
-    stored = [s.value for s in scope_of(node).stores if dotted(s.target) == dotted(node)]
-    return all(
-        isinstance(made, cst.Call) and called(made) == "torch.nn.Parameter" and len(made.args) == 1
-        for value in stored or [node]
-        for made in origins(value)
+def _is_detached_view(node: cst.BaseExpression) -> bool:
+    if isinstance(node, cst.Attribute) and node.attr.value == "data":
+        return kind_of(node.value) is Kind.PARAMETER or last_word(node.value) in ("weight", "bias")
+    wholes = before(infer(node), _INTO_A_MAPPING)
+    return wholes.all_made_by([".state_dict"]) and not any(
+        getattr(getattr(each, "node", None), "args", ()) for each in wholes
     )
 
 
-def _is_module(node: cst.BaseExpression) -> bool:
-    """Or something that is called or put in a mode, which no tensor can be."""
-    if types_of(node) != UNTYPED or not dotted(node):
-        return kind_of(node) is Kind.MODULE
-    scope, name = scope_of(node), self_attribute(node)
-    cls = owner_of(scope)
-    uses = attribute_reads(cls, name) if cls and name else _spellings(scope).get(dotted(node), ())
-    return any(_is_used_as_module(use) for use in uses if _is_same_value(use, node))
+def _is_trained(node: cst.BaseExpression) -> bool:
+    values = infer(node)
+    return all(isinstance(v, Instance) and is_parameter(v) and not is_frozen(v) for v in values)
 
 
-def _is_used_as_module(use: cst.CSTNode) -> bool:
-    outer = parent(use)
-    if isinstance(outer, cst.Attribute):
-        return outer.attr.value in ("eval", "train", "parameters", "load_state_dict")
-    return isinstance(outer, cst.Call)
-
-
-def _is_same_value(use: cst.CSTNode, node: cst.BaseExpression) -> bool:
-    are_names = isinstance(use, cst.Name) and isinstance(node, cst.Name)
-    return not are_names or bindings_of(use) == bindings_of(node)  # type: ignore[arg-type]
-
-
-@query()
-def _spellings(scope: Scope) -> dict[str | None, list[cst.CSTNode]]:
-    found: dict[str | None, list[cst.CSTNode]] = {}
-    for node in (*scope.all(cst.Name), *scope.all(cst.Attribute)):
-        if _is_used_as_module(node):
-            found.setdefault(dotted(node), []).append(node)
-    return found
+def _is_untrained(node: cst.BaseExpression) -> bool:
+    values = infer(node)
+    frozen = (isinstance(v, Instance) and is_parameter(v) and is_frozen(v) for v in values)
+    return all(frozen) or needs_no_gradient(values)
 
 
 def _is_read(target: cst.Attribute) -> bool:
@@ -139,8 +145,24 @@ def _is_read(target: cst.Attribute) -> bool:
     if name == "requires_grad":
         cls = owner_of(scope)
         return bool(cls and attribute_reads(cls, name))
-    reads = rf"^[^#\n]*(\.{name}\b(?!\s*=[^=])|attr\(.*['\"]{name}['\"])"
-    return name != "requires_grad_" and bool(re.search(reads, scope.outline.text, re.MULTILINE))
+    if name == "requires_grad_":
+        return False
+    lookups = (
+        string(argument(call, 1))
+        for function in ("getattr", "hasattr")
+        for each in scopes_with(scope.outline, function)
+        for call in each.calls
+        if called(call) == function
+    )
+    return bool(_reads(scope.outline, name)) or name in lookups
+
+
+@query(start=())
+def _reads(outline: Outline, name: str) -> tuple[cst.Attribute, ...]:
+    found = (
+        node for scope in scopes_with(outline, name) for node in scope.attributes.get(name, ())
+    )
+    return tuple(node for node in found if not is_target(node))
 
 
 def _has_own_setting(node: cst.BaseExpression) -> bool:
@@ -171,9 +193,29 @@ def _as_call(target: cst.Attribute, store: Store) -> Fix | None:
     statement = parent(store.value)
     if not isinstance(statement, cst.Assign) or len(statement.targets) > 1 or store.path:
         return None
-    if target.lpar or (not kind_of(target.value) and not _is_module(target.value)):
+    subject = target.value
+    if target.lpar or _is_detached_view(subject) or not _takes_the_call(subject):
+        return None
+    # torch takes nothing but a bool, and the attribute will no longer be there to read.
+    if any(each is not UNKNOWN and not isinstance(each, bool) for each in constants(store.value)):
+        return None
+    reads = _reads(scope_of(target).outline, target.attr.value)
+    if any(
+        last_word(each.value) == last_word(subject) and not isinstance(parent(each), cst.Call)
+        for each in reads
+    ):
         return None
     name, value = span_of(target), outer_span(store.value)
     gap = Span(name.end_line, name.end_column - len(target.attr.value), value.line, value.column)
     edits = (Edit(gap, "requires_grad_("), append(store.value, ")"))
     return Fix("Call `requires_grad_`", edits, safe=False)
+
+
+def _takes_the_call(node: cst.BaseExpression) -> bool:
+    """A tensor that is computed from others refuses it, and so does one of whole numbers."""
+    if kind_of(node) is not Kind.TENSOR:
+        return kind_of(node) is Kind.PARAMETER or is_module_by_use(node)
+    return infer(node).all_made_by(_FLOAT_LEAVES) and not any(
+        each.invocation and each.invocation.operand(None, "dtype")
+        for each in infer(node).made_by(_FLOAT_LEAVES)
+    )

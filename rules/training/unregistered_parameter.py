@@ -5,10 +5,15 @@ not register it: it is missing from `parameters()` and `state_dict()`, and keeps
 for ever. A move to where the tensor already is returns the Parameter itself, so this often works on
 the CPU and fails on a GPU.
 
-Quiet: in-place methods; `.float()`, `.cpu()` and other moves that normally change nothing; a
-Parameter that is also stored as it is; a result that is wrapped in `nn.Parameter` again.
+It is a warning if nothing is seen to read the attribute, or if the Parameter has
+`requires_grad=False` and is not random, so that building the model again gives the same values.
 
-Do the arithmetic, or the move, inside `nn.Parameter(...)`.
+Quiet: in-place methods; `.float()`, `.cpu()` and other moves that normally change nothing; a
+Parameter that is also stored as it is; a result that is wrapped in `nn.Parameter` again; an
+attribute that is assigned a plain tensor later, which a Parameter would refuse.
+
+Do the arithmetic, or the move, inside `nn.Parameter(...)`. What is not to be trained belongs in
+`register_buffer`.
 
 Reported in shenweichen/DeepCTR-Torch#87.
 """
@@ -17,138 +22,146 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.training.journeys import stops
+from mlint.domains.layers.making import is_made_in, uses_since_made
+from mlint.domains.layers.registration import is_in_constructor, is_used, may_register
+from mlint.domains.layers.state import is_frozen, is_parameter
+from mlint.domains.layers.tensors import is_move_to_default, is_random, is_there_already
 from mlint.facts import torch_api
 from mlint.toolkit import (
-    Calls,
+    Instance,
+    Keeps,
     Kind,
+    Part,
     Report,
+    Result,
     Scope,
-    Sets,
-    argument,
+    Store,
+    Use,
+    Value,
+    Values,
     attribute_stores,
-    called,
+    can_follow,
+    constant,
     cst,
+    infer,
     kind_of,
-    method_name,
-    origins,
+    operator_operands,
     owner_of,
-    qualified_name,
-    query,
     quote,
-    receiver,
     rule,
     scope_of,
     self_attribute,
-    string,
-    walk,
+    trail,
 )
 
 _HARMLESS_METHODS = ("float", "cpu", "contiguous")
-_HARMLESS_TARGETS = ("cpu", "torch.float", "torch.float32", "torch.FloatTensor")
+_ALTERING = (torch_api.TRANSFORMS | {"clone"}) - {"detach"}
 
 
-@rule("ML504", "unregistered-parameter", on=Sets() & Calls("Parameter"))
+@rule("ML504", "unregistered-parameter", on=Keeps([torch_api.PARAMETER], altered=True))
 def check(scope: Scope) -> Iterator[Report]:
     for store in scope.stores:
         target = store.target
         if not isinstance(target, cst.Attribute) or store.path:
             continue
-        lost = [(p, op) for p, op in _parameters_in(store.value) if op and not _is_kept(p, target)]
-        if not lost or kind_of(target.value) is not Kind.MODULE or _is_ever_a_parameter(target):
+        found = _lost_parameters(infer(store.value))
+        lost = [(p, op) for p, op in found if is_made_in(p, scope) and not _is_kept(p, target)]
+        if not lost or kind_of(target.value) is not Kind.MODULE or _is_settled_elsewhere(store):
             continue
         parameter, operation = lost[0]
-        is_move = method_name(operation) in ("to", "type")
+        is_move = getattr(operation, "operation", "") in (".to", ".type")
+        harm, remedy = (
+            ("`state_dict()`, and `to()` passes it by", "keep it with `register_buffer`")
+            if is_frozen(parameter)
+            else (
+                "`parameters()` and `state_dict()` and is never trained",
+                "apply the operation inside `nn.Parameter(...)`",
+            )
+        )
+        doubt = "" if is_used(target) else ", which matters once something uses it"
+        if not doubt and is_frozen(parameter) and not is_random(parameter.node or target):
+            doubt = ", which matters if it changes or has to move"
         yield Report(
             target,
             f"{quote(target)} is a plain tensor{' if the Parameter has to move' * is_move}, so it "
-            "is missing from `parameters()` and `state_dict()` and is never trained",
-            "apply the operation inside `nn.Parameter(...)`",
-            related=((parameter, "this Parameter is not what gets stored"),),
+            f"is missing from {harm}{doubt}",
+            remedy,
+            related=trail(parameter, "this Parameter is not what gets stored"),
+            level="warning" if doubt else "error",
         )
 
 
-_Found = tuple[tuple["cst.Call", "cst.BaseExpression | None"], ...]
+def _lost_parameters(values: Values) -> Iterator[tuple[Instance, Value]]:
+    """The Parameters that they are computed from, each with the first operation that loses it."""
+    pending: list[tuple[Value, list[Value]]] = [(value, []) for value in values]
+    seen = set(values)
+    for value, operations in pending:
+        if isinstance(value, Instance) and is_parameter(value):
+            losing = (each for each in reversed(operations) if not _keeps(each, value))
+            yield from [(value, each) for each in losing][:1]
+        fresh = [each for each in _inputs(value) if each not in seen]
+        seen.update(fresh)
+        pending += ((each, [*operations, value]) for each in fresh)
 
 
-@query(start=())
-def _parameters_in(node: cst.BaseExpression) -> _Found:
-    """The new Parameters that `node` comes from, each with the operation that loses it, if any."""
-    found: list[tuple[cst.Call, cst.BaseExpression | None]] = []
-    for origin in origins(node):
-        if not isinstance(origin, cst.BaseExpression) or scope_of(origin) is not scope_of(node):
-            continue
-        if isinstance(origin, cst.Call) and called(origin) == torch_api.PARAMETER:
-            found.append((origin, None))
-            continue
-        operands, keeps = _operands(origin)
-        for parameter, operation in (pair for each in operands for pair in _parameters_in(each)):
-            is_same = keeps or _is_there_already(origin, parameter)
-            found.append((parameter, operation if is_same else origin))
-    return tuple(dict(reversed(found)).items())[:8]
+def _inputs(value: Value) -> list[Value]:
+    if isinstance(value, Part):
+        return (
+            [value.whole] if value.attribute == "T" or isinstance(value.node, cst.Subscript) else []
+        )
+    if not isinstance(value, Result):
+        return []
+    if isinstance(value.node, cst.BinaryOperation) or value.operation == "Minus":
+        return [v for each in operator_operands(value.node) for v in infer(each, value.context)]
+    package, _, name = value.operation.rpartition(".")
+    is_method = not package and (name in _ALTERING or name.endswith("_"))
+    is_function = package == "torch.nn.init" or (
+        package == "torch" and name in torch_api.OPERATIONS
+    )
+    return list(infer(value.subject)) if is_method or is_function else []
 
 
-def _operands(node: cst.BaseExpression) -> tuple[list[cst.BaseExpression], bool]:
-    """What a tensor is computed from, and whether the result is that very object."""
-    if isinstance(node, cst.BinaryOperation):
-        return [node.left, node.right], False
-    if isinstance(node, cst.UnaryOperation) and isinstance(node.operator, cst.Minus):
-        return [node.expression], False
-    if isinstance(node, cst.Subscript) or (
-        isinstance(node, cst.Attribute) and node.attr.value == "T"
-    ):
-        return [node.value], False
-    if not isinstance(node, cst.Call):
-        return [], False
-    function, name, first = called(node), method_name(node), argument(node, 0)
-    if first and function.startswith("torch.nn.init."):
-        return [first], True
-    if first and torch_api.result_type(function) == torch_api.TENSOR:
-        return ([first] if function.rpartition(".")[2] in torch_api.OPERATIONS else []), False
-    subject = receiver(node)
-    if subject and (name.endswith("_") or name in _HARMLESS_METHODS):
-        return [subject], True
-    is_derived = name in torch_api.TRANSFORMS | {"clone"} and name != "detach"
-    return [subject] if subject and is_derived else [], False
-
-
-def _is_there_already(move: cst.BaseExpression, parameter: cst.Call) -> bool:
-    """`.to(torch.float32)`, or `.to(device)` of a Parameter that was made on `device`."""
-    if not isinstance(move, cst.Call) or method_name(move) not in ("to", "type", "cuda"):
+def _keeps(operation: Value, parameter: Instance) -> bool:
+    """Whether the result is the very object that went in."""
+    if not isinstance(operation, Result) or not isinstance(call := operation.node, cst.Call):
         return False
-    inside = [node for given in parameter.args for node in walk(given.value)]
-    if method_name(move) == "cuda":
-        return any(method_name(node) == "cuda" or _is_cuda(node) for node in inside)
-    return all(
-        (string(given.value) or qualified_name(given.value)) in _HARMLESS_TARGETS
-        or any(given.value.deep_equals(node) for node in inside)
-        for given in move.args
-    )
+    package, _, name = operation.operation.rpartition(".")
+    if name in ("to", "type", "cuda"):
+        return is_move_to_default(call) or is_there_already(call, parameter.node or call.func)
+    return package == "torch.nn.init" or name.endswith("_") or name in _HARMLESS_METHODS
 
 
-def _is_cuda(node: cst.CSTNode) -> bool:
-    return isinstance(node, cst.SimpleString) and node.raw_value == "cuda"
+def _is_kept(parameter: Instance, derived: cst.Attribute) -> bool:
+    """Whether the Parameter itself also goes somewhere else."""
+
+    def is_itself(use: Use) -> bool:
+        return use.role == "lost" or bool(use.keys) or parameter in infer(use.value)
+
+    others = (use for use in uses_since_made(parameter) if use.node is not derived)
+    return any(is_itself(use) and (use.role == "stored" or may_register(use)) for use in others)
 
 
-def _is_kept(parameter: cst.Call, derived: cst.Attribute) -> bool:
-    """Whether a variable also takes the Parameter itself somewhere else."""
-    return any(
-        stop.node is not derived
-        and (stop.role == "stored" or (stop.role == "passed" and not _is_torch_function(stop.node)))
-        for stop in stops(parameter)
-    )
-
-
-def _is_torch_function(call: cst.CSTNode) -> bool:
-    name = called(call)
-    return name.startswith("torch.") and name.rpartition(".")[2].islower()
-
-
-def _is_ever_a_parameter(target: cst.Attribute) -> bool:
-    """It is wrapped later; or the attribute is a layer's own, and torch raises an error."""
-    name, cls = self_attribute(target), owner_of(scope_of(target))
+def _is_settled_elsewhere(store: Store) -> bool:
+    """Whether the attribute gets another value later; or is a layer's own, where torch raises."""
+    assert isinstance(store.target, cst.Attribute)
+    scope, name = scope_of(store.target), self_attribute(store.target)
+    cls = owner_of(scope)
     if not name or not cls:
-        return target.attr.value in torch_api.LAYER_PARAMETERS
-    values = (store.value for store in attribute_stores(cls, name))
-    rewrapped = (argument(v, 0, "data") for v in values if isinstance(v, cst.Call))
-    return any(self_attribute(node) == name for each in rewrapped if each for node in walk(each))
+        return store.target.attr.value in torch_api.LAYER_PARAMETERS
+
+    def is_later(other: Store) -> bool:
+        where = scope_of(other.target)
+        return (
+            can_follow(other.value, store.value) if where is scope else not is_in_constructor(where)
+        )
+
+    later = (each for each in attribute_stores(cls, name) if each != store and is_later(each))
+    return any(constant(each.value) is not None and not _is_lost_anew(each) for each in later)
+
+
+def _is_lost_anew(store: Store) -> bool:
+    lost = _lost_parameters(infer(store.value))
+    return any(
+        parameter.node and scope_of(parameter.node) is scope_of(store.value)
+        for parameter, _ in lost
+    )

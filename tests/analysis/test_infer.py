@@ -161,3 +161,7 @@ def test_helpers_that_branch_do_not_multiply_the_work():
     call = "f{0}(a) if c else f{0}(a.T) if d else f{0}(a[0])"
     chain = "".join(f"def f{n}(a): return {call.format(n + 1)}\n" for n in range(100))
     assert probed(inferred, f"{chain}def f100(a): return 1\nprobe(f0(x))") == [{"1"}]
+
+
+def test_a_list_from_a_helper_can_be_joined_and_repeated():
+    assert probed(inferred, "def f(): return [1]\nprobe((f() * n)[0])") == [{"1"}]

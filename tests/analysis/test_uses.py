@@ -87,3 +87,8 @@ def test_a_step_that_is_split_reads_like_one_that_is_not():
     """
     expected = [("backward", 1, "step"), ("step", 1, "zero_grad"), ("zero_grad", 1, "backward")]
     assert probed(neighbours, whole) == probed(neighbours, split) == [expected]
+
+
+def test_a_value_is_followed_into_extra_arguments_and_not_past_another_store():
+    assert sinks("def f(*rest):\n sink1(rest[1])\n sink2(rest[0])\nf(0, a)") == {"sink1"}
+    assert sinks("b.c = a\nsink1(b.c)\nb.c = None\nsink2(b.c)") == {"sink1"}

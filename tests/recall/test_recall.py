@@ -6,8 +6,6 @@ from tests.recall.__main__ import Mutant, level_found, main
 from tests.recall.code import Code
 from tests.recall.registry import all_mutations
 
-KNOWN_MISSES = {"drop_result_of_layer", "drop_result_of_move"}
-
 
 @pytest.mark.parametrize("mutation", all_mutations(), ids=lambda each: each.name)
 def test_a_mutation_plants_its_rules_bug_in_its_example(mutation, tmp_path):
@@ -15,10 +13,7 @@ def test_a_mutation_plants_its_rules_bug_in_its_example(mutation, tmp_path):
     code = Code(mutation.example)
     [edits, *_] = mutation.plant(code)
     mutant = Mutant(mutation, tmp_path / "example.py", 1, code.text, code.edited(edits))
-    level = level_found(mutant, chosen_codes(None))
-    if not level and mutation.name in KNOWN_MISSES:
-        pytest.xfail("the rule does not see this form")
-    assert level
+    assert level_found(mutant, chosen_codes(None))
     # What the file held before is not found anew.
     assert not level_found(mutant._replace(before=mutant.after), chosen_codes(None))
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlint.facts import torch_api
-from mlint.facts.layers import WRAPPERS
 from mlint.facts.names import table
 from mlint.semantic.bindings import bindings_of, is_target, uses_of
 from mlint.semantic.flow import Binding, parent
@@ -88,7 +87,7 @@ def _moves(node: cst.BaseExpression) -> Iterator[Stop | cst.BaseExpression]:
 def _given_to(call: cst.CSTNode | None) -> Iterator[Stop | cst.BaseExpression]:
     if not isinstance(call, cst.Call) or called(call) in _ONLY_LOOKING:
         return
-    if called(call) in _REGROUPING or WRAPPERS.fullmatch(called(call)):
+    if called(call) in _REGROUPING or called(call).endswith("_norm"):
         yield call
     elif method_name(call) in ADDING_METHODS and (container := receiver(call)):
         yield from _put_into(container)

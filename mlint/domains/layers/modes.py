@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.facts.layers import PER_BATCH_METHODS, TRAINING_ONLY_METHODS
+from mlint.facts.layers import TRAINING_ONLY_METHODS
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import Binding
@@ -22,6 +22,8 @@ from mlint.values.names import self_attribute
 
 # `self.training`, and a project's own version of it: `self.is_train`, `phase == "train"`.
 _MODE = re.compile(r"(^|[_'\"])(train(ing)?|eval|inference|is_grad_enabled)($|[_'\"])")
+# A method that only the training loop calls, unless its class is seen to.
+_LOSS = re.compile(r"(^|_)loss(es)?($|_)")
 
 
 @query(start=False)
@@ -36,16 +38,6 @@ def depends_on_mode(node: cst.CSTNode) -> bool:
     if isinstance(node, cst.Call) and _reads_mode(referenced_function(node.func)):
         return True
     return any(map(depends_on_mode, children(node)))
-
-
-def runs_per_batch(function: Function) -> bool:
-    """Whether it is `forward` or a step method, or a method of its class that those call."""
-    methods = {each.name: each for each in function.owner.methods} if function.owner else {}
-    reached = [name for name in {*methods, function.name} if name in PER_BATCH_METHODS]
-    for name in reached:
-        called = methods[name].digest.called if name in methods else {}
-        reached += [each for each in called if each in methods and each not in reached]
-    return function.name in reached
 
 
 def is_under_mode_test(node: cst.CSTNode) -> bool:
@@ -74,7 +66,7 @@ def _is_called_under_test(scope: Scope) -> bool:
     if scope.name in TRAINING_ONLY_METHODS:
         return True
     uses = list(_references(scope)) if scope.name != "forward" else []
-    return bool(uses) and all(map(is_under_mode_test, uses))
+    return all(map(is_under_mode_test, uses)) if uses else bool(_LOSS.search(scope.name))
 
 
 def _references(scope: Scope) -> Iterator[cst.CSTNode]:
@@ -106,5 +98,5 @@ def _own_depends(node: cst.Attribute) -> bool:
 
 
 def _reads_mode(function: Function | None) -> bool:
-    body = body_of(function) if function and "train" in function.text else None
-    return bool(body and any(_MODE.search(node.attr.value) for node in body.all(cst.Attribute)))
+    body = body_of(function) if function and any(map(_MODE.search, function.digest.names)) else None
+    return bool(body and any(map(_MODE.search, body.attributes)))

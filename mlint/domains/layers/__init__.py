@@ -1,0 +1,1 @@
+"""Layers: which have state, who builds and registers them, and in which mode they run."""
