@@ -42,6 +42,7 @@ from mlint.syntax.sites import (
     Has,
     Keeps,
     Reaches,
+    Receives,
     Recurses,
     Refers,
     Runs,
@@ -67,6 +68,7 @@ from mlint.values.identity import before, is_same, may_be_same, place_of, trail,
 from mlint.values.inference import infer, operator_operands
 from mlint.values.kinds import Kind, is_tensor, kind_of
 from mlint.values.model import (
+    ALONE,
     SHALLOW,
     Argument,
     At,

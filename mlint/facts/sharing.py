@@ -1,6 +1,6 @@
 """Which torch and NumPy operations share memory. The proofs run every entry.
 
-Whatever is not listed is taken to copy.
+Nothing is reported through a call that is not listed, and no fix is safe after one.
 """
 
 from enum import Enum
@@ -49,8 +49,24 @@ TENSOR_FUNCTIONS = {
     **_table(Sharing.OFTEN, "reshape flatten ravel", "torch."),
     "copy.copy": Sharing.ALWAYS,
 }
+SPLITS = table("split chunk unbind tensor_split array_split")  # Each gives several views.
 # Arrays seldom have these types already, so a cast to one is taken to copy.
 NARROW_TYPES = table("half float16 bfloat16 bool int8 int16 short HalfTensor BoolTensor", "torch.")
+
+# The dtype that each method casts to, and that each name stands for.
+CASTS = {".float": "float32", ".double": "float64", ".long": "int64"}
+DTYPES = {
+    **dict.fromkeys(
+        table("torch.float torch.float32 torch.Tensor torch.FloatTensor numpy.float32"), "float32"
+    ),
+    **dict.fromkeys(
+        table("torch.double torch.float64 torch.DoubleTensor numpy.float64 float"), "float64"
+    ),
+    **dict.fromkeys(table("torch.int torch.int32 torch.IntTensor numpy.int32"), "int32"),
+    **dict.fromkeys(table("torch.long torch.int64 torch.LongTensor numpy.int64 int"), "int64"),
+    **dict.fromkeys(table("torch.uint8 torch.ByteTensor numpy.uint8"), "uint8"),
+    **dict.fromkeys(table("numpy.bool_ bool"), "bool"),
+}
 
 # Methods that end in an underscore write their tensor's values and return it. These only return it.
 KEEPS_VALUES = table("requires_grad_ detach_ squeeze_ unsqueeze_ t_ transpose_ swapaxes_")
@@ -77,18 +93,36 @@ ARRAY_FUNCTIONS = {
 }
 # These share only when given `copy=False`.
 COPY_BY_DEFAULT = table("astype numpy.array numpy.nan_to_num")
-ARRAY_COPIES = table("copy astype flatten repeat clip round sum mean std max min dot toarray")
+ARRAY_COPIES = table("copy astype flatten repeat clip sum mean std max min dot toarray")
+# Each makes float64 unless it is given a dtype: by keyword, or at this position.
+FLOAT64_MAKERS: dict[str, int | None] = {
+    **dict.fromkeys(table("zeros ones empty identity loadtxt", "numpy."), 1),
+    **dict.fromkeys(table("rand randn random normal uniform", "numpy.random."), None),
+    "numpy.eye": 3,
+    "numpy.linspace": 5,
+}
+# Each returns memory of its own, unless it is given `out`, `copy=False` or `mmap_mode`.
+NEW_ARRAYS = table(
+    """array copy full arange zeros_like ones_like empty_like full_like concatenate stack vstack
+    hstack tile repeat pad where sum mean std sort argsort triu tril load random.randint
+    random.permutation""",
+    "numpy.",
+).union(FLOAT64_MAKERS)
+# Likewise, with no more than so many arguments: the next one is `out` or `copy`.
+COMPUTED_ARRAYS = {
+    **dict.fromkeys(table("abs sqrt exp log sin cos nan_to_num", "numpy."), 1),
+    **dict.fromkeys(table("power maximum minimum outer dot matmul cumsum", "numpy."), 2),
+    "numpy.clip": 3,
+}
+# Given a tensor, these return an array on its memory.
+TENSOR_READERS = table("asarray asanyarray ascontiguousarray", "numpy.")
+# What can be read of an array or a tensor without touching its values.
+LAYOUT_ATTRIBUTES = table("shape dtype ndim size device dim numel")
 MAPPED_FILES = table("memmap lib.format.open_memmap", "numpy.")
 
 ARRAY_WRITING_METHODS = table("fill sort put partition")
 ARRAY_WRITING_FUNCTIONS = table("copyto put putmask place fill_diagonal random.shuffle", "numpy.")
 ARRAY_WRITERS = ARRAY_WRITING_METHODS | ARRAY_WRITING_FUNCTIONS
-
-# Calls that put values into a plain container, and calls that regroup or fetch its contents.
-ADDING_METHODS = table("append appendleft extend insert update add")
-CONTAINER_CALLS = table(
-    "list tuple dict OrderedDict zip enumerate items values get parameters buffers state_dict cast"
-)
 
 # Calls that keep their argument as a Parameter or a buffer: its position and its keyword.
 KEEPERS: dict[str, tuple[int | None, str]] = {

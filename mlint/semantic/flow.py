@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mlint.semantic.memo import memo
+from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
 
 if TYPE_CHECKING:
@@ -175,6 +175,24 @@ def steps_after(
 def can_follow(later: cst.CSTNode, earlier: cst.CSTNode, same_pass: bool = False) -> bool:
     """Whether some path runs `earlier` and then `later`."""
     first, second = step_of(earlier), step_of(later)
-    if first is second and first.nodes.index(earlier) < first.nodes.index(later):
+    if first is second and _positions(first)[earlier] < _positions(first)[later]:
         return True
-    return second in steps_after(first, same_pass)
+    return bool(_followers(first.scope, same_pass)[first.index] >> second.index & 1)
+
+
+@query()
+def _positions(step: Step) -> dict[cst.CSTNode, int]:
+    return {node: position for position, node in enumerate(step.nodes)}
+
+
+@query()
+def _followers(scope: Scope, same_pass: bool) -> list[int]:
+    """For each step, `steps_after` as bits, so that many questions cost little more than one."""
+    found, earlier = [0] * len(scope.flow.steps), None
+    while found != earlier:
+        earlier = found.copy()
+        for step in reversed(scope.flow.steps):
+            for following in step.after:
+                if not same_pass or following.index > step.index:
+                    found[step.index] |= 1 << following.index | found[following.index]
+    return found

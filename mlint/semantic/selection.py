@@ -196,20 +196,30 @@ def _reached(code: _Code, marks: int) -> int:
 def _receives(code: Unit | Assignment, source: Site) -> bool:
     return bool(selected(source, [cast("Unit", code)])) or any(
         _receives(each, source)
-        for each in _suppliers(code)
-        if not isinstance(each, Class) and _hands_over(each, code)
+        for supplier in _suppliers(code)
+        for each in (_named_members(supplier, code) if isinstance(supplier, Class) else [supplier])
+        if _hands_over(each, code)
     )
 
 
 def _invoked(unit: Unit) -> Iterator[Function]:
     for each in _suppliers(unit):
         if isinstance(each, Class):
-            members = (symbols.class_attribute(each, w) for w in ("__init__", *unit.digest.called))
-            yield from (m for named in members for m in named if isinstance(m, Function))
+            members = (*symbols.class_attribute(each, "__init__"), *_named_members(each, unit))
+            yield from (member for member in members if isinstance(member, Function))
         elif isinstance(each, Function):
             yield each
         elif isinstance(each, Assignment) and each.name in unit.digest.called:
             yield from (named for named in _suppliers(each) if isinstance(named, Function))
+
+
+def _named_members(cls: Class, user: Unit | Assignment) -> list[Function | Assignment]:
+    words = {word for path in user.digest.paths for word in path[1:]}
+    known = {
+        w for c in symbols.ancestry(cls) if isinstance(c, Class) for w in words & c.members.keys()
+    }
+    members = (member for word in known for member in symbols.class_attribute(cls, word))
+    return [member for member in members if isinstance(member, Function | Assignment)]
 
 
 def _hands_over(supplier: Unit | Assignment, user: Unit | Assignment) -> bool:

@@ -32,6 +32,7 @@ from mlint.values.model import (
     Routine,
     Value,
     Values,
+    is_alone,
     only,
     union,
 )
@@ -47,7 +48,8 @@ def _attribute(node: cst.Attribute, context: Context) -> Values:
     name, at = node.attr.value, At(node, context)
     if last_word(getattr(node.value, "func", None)) == "super" and called(node.value) == "super":
         return _inherited(name, at)
-    stores, is_certain = ((), False) if context is SHALLOW else stores_before(node)
+    is_closed = context is SHALLOW or is_alone(context)
+    stores, is_certain = ((), False) if is_closed else stores_before(node)
     own = union(_stored(store, context) for store in stores)
     if is_certain:
         return own
@@ -96,6 +98,9 @@ def _of_instance(instance: Instance, name: str, at: At) -> Values:
     shared = symbol_values(members, at.context).each(lambda member: _bound(member, instance, at))
     if at.context is SHALLOW:
         return shared if members and name not in setters(cls) else part_of(UNKNOWN_VALUE, at, name)
+    if is_alone(at.context):
+        is_own_method = not instance.node and method(cls, name) and name not in setters(cls)
+        return shared if is_own_method else part_of(instance, at, name)
     getter = method(cls, name)
     if getter and getter.is_property:
         return shared
@@ -135,7 +140,7 @@ def _bound(member: Value, holder: Instance | Definition, at: At) -> Values:
         return part_of(UNKNOWN_VALUE, at, function.name) if function.is_property else only(member)
     bound_method = Routine(function, holder, None)
     if function.is_property:
-        found = returned(enter(bound_method, None))
+        found = None if is_alone(at.context) else returned(enter(bound_method, None))
         return part_of(holder, at, function.name) if found is None else found
     is_setter = any(decorator[-1] in ("setter", "deleter") for decorator in function.decorators)
     return NOTHING if is_setter else only(bound_method)

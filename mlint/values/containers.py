@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mlint.facts import passing
@@ -80,6 +81,11 @@ def entries(container: Container | Instance) -> tuple[Entry, ...]:
     """What it is made with and what is put in later, in order."""
     found = (*_initial(container), *_added(container))
     return found if len(found) <= _MAX_ENTRIES else (Entry(EACH, SOMETHING, False),)
+
+
+def first_entries(container: Container) -> list[Entry]:
+    """Only what it is made with."""
+    return list(islice(_initial(container), _MAX_ENTRIES))
 
 
 def contents(values: Values) -> Values:

@@ -18,6 +18,7 @@ from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
 from mlint.values.inference import attribute_of, infer
 from mlint.values.model import (
+    ALONE,
     MAX_CALLS,
     MAX_ENCLOSURE,
     SHALLOW,
@@ -36,6 +37,7 @@ from mlint.values.model import (
     Routine,
     Value,
     invocations_of,
+    is_alone,
 )
 
 # What is called in the end, and with what.
@@ -162,9 +164,18 @@ def enter(routine: Routine, invocation: Invocation | None) -> Frame:
         receiver = Instance(receiver.cls, receiver.node, None)
     if isinstance(closure, Frame) and closure.enclosure >= MAX_ENCLOSURE:
         closure = None
+    if invocation and is_alone(invocation.context) and _is_beyond_sight(routine, invocation):
+        return Frame(routine.code, receiver, closure or ALONE, None)
     if invocation and (invocation.enclosure >= MAX_ENCLOSURE or _is_running(routine, invocation)):
         invocation = None
     return Frame(routine.code, receiver, closure, invocation)
+
+
+def _is_beyond_sight(routine: Routine, invocation: Invocation) -> bool:
+    """Then it is taken ALONE too, and so is all that it calls."""
+    calls = [invocation, *invocations_of(invocation.context)]
+    is_lost = isinstance(calls[-1].context, Frame)
+    return is_lost or len(calls) > MAX_CALLS or _is_running(routine, invocation)
 
 
 def _is_running(routine: Routine, invocation: Invocation) -> bool:
@@ -177,7 +188,11 @@ def _is_running(routine: Routine, invocation: Invocation) -> bool:
 
 def shortened(context: Context) -> Context:
     """With the calls that led to it forgotten, if there are too many to go one further."""
-    if isinstance(context, Frame) and len(context.invocations) >= MAX_CALLS:
+    if (
+        isinstance(context, Frame)
+        and len(context.invocations) >= MAX_CALLS
+        and not is_alone(context)
+    ):
         return Frame(context.code, context.receiver, context.closure, None)
     return context
 

@@ -132,19 +132,32 @@ class Frame(Interned):
         return found
 
 
-class _Shallow:
+class _Horizon:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
     def __repr__(self) -> str:
-        return "SHALLOW"
+        return self.name
 
 
 # Follow names only: enter no call, open no container or instance, and look for no caller.
-SHALLOW = _Shallow()
+SHALLOW = _Horizon("SHALLOW")
+# Enter the functions that are named, but open no object and look for no caller. So what a function
+# gets from outside stays an Argument or a Part, and can be told from what it makes.
+ALONE = _Horizon("ALONE")
 # With None, a function is taken as its own file calls it.
-Context: TypeAlias = "Frame | _Shallow | None"
+Context: TypeAlias = "Frame | _Horizon | None"
 
 
 def invocations_of(context: Context) -> list[Invocation]:
     return context.invocations if isinstance(context, Frame) else []
+
+
+def is_alone(context: Context) -> bool:
+    """Whether it is ALONE, or was entered from there."""
+    while isinstance(context, Frame):
+        context = context.invocation.context if context.invocation else context.closure
+    return context is ALONE
 
 
 # Values

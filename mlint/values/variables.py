@@ -20,6 +20,7 @@ from mlint.semantic.scopes import scope_of, span_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.values.annotations import declared_instances
+from mlint.values.conditions import feasible_bindings
 from mlint.values.frames import bound_operand, callers, context_of
 from mlint.values.inference import (
     element_of,
@@ -46,6 +47,7 @@ from mlint.values.model import (
     Routine,
     Values,
     invocations_of,
+    is_alone,
     only,
     union,
 )
@@ -57,7 +59,7 @@ _KEYWORDS = {"None": None, "True": True, "False": False}
 def _named(name: cst.Name, context: Context) -> Values:
     if name.value in _KEYWORDS:
         return only(Constant(name, _KEYWORDS[name.value]))
-    if bindings := bindings_of(name):
+    if bindings := feasible_bindings(name) if is_alone(context) else bindings_of(name):
         return union(bound(binding, context_of(binding, context)) for binding in bindings)
     scope = scope_of(name)
     around = None if scope.is_function else class_around(name)
@@ -160,9 +162,9 @@ def _augmented(target: cst.Name, context: Context) -> Values:
 def _parameter(binding: Binding, parameter: cst.Param, context: Context) -> Values:
     if cls := receiver_class(binding):
         return _receiver(binding, cls, context)
-    if context is SHALLOW:
-        return only(Argument(binding))
     frame = context if isinstance(context, Frame) else None
+    if context is SHALLOW or (is_alone(context) and not (frame and frame.invocation)):
+        return only(Argument(binding))
     frames = (
         (frame,)
         if frame and frame.invocation
@@ -179,7 +181,7 @@ def _given(binding: Binding, parameter: cst.Param, frame: Frame) -> Values:
     if parameter.star:
         return only(Container(f"{parameter.star}arguments", parameter, frame))
     if (operand := bound_operand(parameter, frame)) is not None:
-        return _as_declared(infer(operand), parameter)
+        return infer(operand) if is_alone(frame) else _as_declared(infer(operand), parameter)
     left_out = _default(parameter, frame) if parameter.default else NOTHING
     if left_out and not frame.invocation.is_open:
         return left_out

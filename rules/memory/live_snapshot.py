@@ -5,8 +5,12 @@ the "best" weights then restores the last ones. `.copy()` copies only the dict, 
 `.detach().cpu()` copies nothing for a model on the CPU.
 
 It counts as kept when it is read after a later training step, appended in a training loop, stored
-under a `best` name, or put on `self` in a per-epoch hook. Saving, loading or filling it at once is
-quiet, as is the state of anything but a Module.
+under a `best` name, or put on `self` in a per-epoch hook, after a comparison of scores, or for
+another method to load. Saving, loading or filling it at once is quiet, as is the state of anything
+but a Module.
+
+So is a placeholder that a real copy always replaces, because the loss to beat starts at infinity or
+the like. Where a score has to beat another literal, such as 0, the placeholder is a warning.
 
 Use `copy.deepcopy`. The fix does so. It is unsafe, since the program then restores other weights.
 
@@ -18,47 +22,48 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.memory.snapshots import Snapshot, live_snapshots
+from mlint.domains.memory.weights import parts_to_copy
 from mlint.toolkit import (
     Calls,
     Fix,
+    Receives,
     Report,
     Scope,
     cst,
     method_name,
     quote,
+    receiver,
     rule,
     spelled,
+    trail,
     walk,
     wrap,
 )
 
 
-@rule("ML304", "live-snapshot", on=Calls("state_dict", "numpy"), fixes="unsafe")
+@rule("ML304", "live-snapshot", on=Receives(Calls("state_dict", "numpy")), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for snapshot in live_snapshots(scope):
         place = snapshot.place
-        holder = (
-            place.func.value
-            if isinstance(place, cst.Call) and isinstance(place.func, cst.Attribute)
-            else place
-        )
+        holder = (isinstance(place, cst.Call) and receiver(place)) or place
         moved = any(method_name(node) in ("cpu", "to") for node in walk(snapshot.value))
+        doubt = " unless a better epoch replaces it" if snapshot.is_likely_replaced else ""
         yield Report(
             place,
             f"{quote(holder)} holds the live weights{' of a model on the CPU' if moved else ''}, "
-            "so further training changes it",
+            f"so further training changes it{doubt}",
             "keep a `copy.deepcopy`",
-            related=((snapshot.source, "these are views, not copies"),),
+            related=trail(snapshot.source, "these are views, not copies"),
             fix=_deep_copy(snapshot),
+            level="warning" if doubt else "error",
         )
 
 
 def _deep_copy(snapshot: Snapshot) -> Fix | None:
-    value = snapshot.value
-    spelling = spelled("copy.deepcopy", value)
-    if not spelling or isinstance(value, cst.GeneratorExp):
+    parts = parts_to_copy(snapshot.value)
+    spelling = spelled("copy.deepcopy", parts[0]) if parts else None
+    if not spelling:
         return None
     name, imports = spelling
-    is_bare_tuple = isinstance(value, cst.Tuple) and not value.lpar
-    edits = wrap(value, f"{name}((", "))") if is_bare_tuple else wrap(value, f"{name}(", ")")
+    edits = sorted(edit for part in parts for edit in wrap(part, f"{name}(", ")"))
     return Fix("Keep a deep copy", (*imports, *edits), safe=False)

@@ -14,7 +14,7 @@ def test_diagnostics_as_you_type(project):
     with server(project) as client:
         uri = client.open("un été.py", FIXABLE)
         [diagnostic] = client.diagnostics(uri)
-        assert [diagnostic[key] for key in ("code", "source", "severity")] == ["ML302", "mlint", 1]
+        assert [diagnostic[key] for key in ("code", "source", "severity")] == ["ML302", "mlint", 2]
         place = diagnostic["relatedInformation"][0]["location"]
         assert (place["uri"], place["range"]["start"]["line"]) == (uri, 3)
         for length in range(len(BUG) + 1):

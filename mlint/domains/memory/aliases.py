@@ -1,71 +1,67 @@
-"""Whose memory a tensor or an array lies in."""
+"""Whose memory a tensor or an array lies in: a view of `infer`, with each function taken ALONE."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 
+from mlint.domains.memory.arrays import is_array, is_declared_array, may_have_dtype
 from mlint.domains.memory.operations import (
     ARRAY,
     TENSOR,
     Form,
+    View,
     conversion,
     index_sharing,
-    is_declared_array,
-    makes_array,
-    view_call,
+    is_set,
+    is_sure_to_copy,
+    view_of,
 )
+from mlint.domains.memory.owners import Alias, Owner, made_by, part_of_another
 from mlint.facts import sharing as facts
 from mlint.facts.sharing import Sharing
-from mlint.semantic.bindings import uses_of
-from mlint.semantic.definitions import owner_of
-from mlint.semantic.flow import Binding, parent
+from mlint.facts.torch_api import TENSOR as TENSOR_TYPE
+from mlint.facts.torch_api import result_type
+from mlint.semantic.definitions import function_of
+from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
-from mlint.syntax.outline import Assignment
-from mlint.syntax.trees import walk
+from mlint.syntax.outline import Function
 from mlint.values.annotations import named_types
-from mlint.values.calls import argument, method_name, passed, receiver, referenced_function
-from mlint.values.classes import attribute_stores
-from mlint.values.conditions import feasible_bindings
-from mlint.values.constants import UNKNOWN, constant
-from mlint.values.names import alternatives, called, origins, qualified_name, self_attribute
-
-_MAX_ALIASES = 12
-_ANY_KEY = "*"
-
-
-class Owner(Enum):
-    BORROWED = auto()  # Someone else can reach it.
-    PRIVATE = auto()
-    UNKNOWN = auto()
-
-
-@dataclass(frozen=True)
-class Alias:
-    owner: Owner
-    root: cst.CSTNode  # what names the memory, or makes it
-    inner_root: cst.CSTNode | None = None  # what makes it, when the root is a helper's call
-    parameter: Binding | None = None  # when the memory is, or is part of, an argument
-    holder: Binding | None = None  # the first variable that held it
-    bridge: cst.Call | None = None  # where it crossed between NumPy and torch
-    entry: cst.BaseExpression | None = None  # the bridge, or the call of the helper that has it
-    is_array: bool = False  # There is evidence of NumPy.
-    is_guess: bool = False  # It shares only if the root happens to be an array.
-    is_certain: bool = True
-    is_cast: bool = False
-    is_whole: bool = True
-    is_kept: bool = False  # It was read back from an attribute of self.
-    key: object = None  # where it is, when the value is a container that holds it
-
-    def through(self, sharing: Sharing) -> Alias:
-        is_certain = self.is_certain and sharing is Sharing.ALWAYS
-        return replace(self, is_certain=is_certain, is_cast=self.is_cast or sharing is Sharing.CAST)
-
+from mlint.values.containers import entries, first_entries
+from mlint.values.frames import bound_operand, runs_of
+from mlint.values.identity import place_of
+from mlint.values.inference import infer
+from mlint.values.keys import subscript_key
+from mlint.values.kinds import is_tensor
+from mlint.values.model import (
+    ALONE,
+    SHALLOW,
+    Argument,
+    At,
+    Constant,
+    Container,
+    Frame,
+    Instance,
+    Operand,
+    Part,
+    Result,
+    Unknown,
+    Value,
+)
+from mlint.values.names import origins, self_attribute
 
 Aliases = tuple[Alias, ...]
+
+_MAX_ALIASES = 24
+# What these give lies in the object that they are called on.
+_FETCHES = (".get", ".values", ".items", ".parameters", ".buffers", ".state_dict")
+
+
+def aliases(node: cst.BaseExpression, form: Form) -> list[Alias]:
+    """The memory that `node` can lie in, taking it to be a tensor or an array as `form` says."""
+    return _seen_from(node, form, _of_operand(At(node, ALONE), form))
 
 
 def bridged(node: cst.BaseExpression, form: Form) -> list[Alias]:
@@ -73,31 +69,95 @@ def bridged(node: cst.BaseExpression, form: Form) -> list[Alias]:
     return [alias for alias in aliases(node, form) if alias.bridge]
 
 
-def is_single(node: cst.BaseExpression, form: Form = TENSOR) -> bool:
-    """Whether `node` is one tensor or array, and not a container of them."""
-    return all(alias.key is None for alias in aliases(node, form))
+def held_aliases(node: cst.BaseExpression, form: Form) -> list[Alias]:
+    """Those of what it holds, if it is a container."""
+    held = (_held(each, form, place_of(each) is node) for each in infer(node, ALONE))
+    return _seen_from(node, form, (alias for each in held for alias in each))
+
+
+def _seen_from(node: cst.BaseExpression, form: Form, found: Iterable[Alias]) -> list[Alias]:
+    home = scope_of(node).outermost
+    return [
+        each
+        for alias in found
+        if not (form is TENSOR and alias.bridge and _is_said_to_be_array(alias.bridge))
+        for each in _traced_to(home, alias)
+    ]
+
+
+def _traced_to(home: Scope, alias: Alias) -> list[Alias]:
+    """A context forgets a long way through helpers. Within one file, it can be gone back."""
+    helper = alias.parameter.step.scope.outermost if alias.parameter else home
+    if helper is home or not alias.parameter:
+        return [alias]
+    if helper.outline is not home.outline or not alias.bridge or alias.is_guess:
+        return []
+    given = _given_by(home, alias.parameter, alias.original_form)
+    return [
+        replace(each, bridge=alias.bridge, is_certain=False, is_cast=alias.is_cast, is_whole=False)
+        for each in sorted(given, key=lambda each: each.root.rank)
+    ]
+
+
+@query(start=frozenset())
+def _given_by(home: Scope, parameter: Binding, form: Form) -> frozenset[Alias]:
+    """What `home` is given, and hands on to this parameter through any number of helpers."""
+    found: set[Alias] = set()
+    for given, _ in arguments_for(parameter):
+        for alias in _of_operand(At(given, ALONE), form):
+            if alias.parameter and alias.parameter.step.scope.outermost is home:
+                found.add(Alias(alias.owner, Argument(alias.parameter), alias.parameter))
+            elif alias.parameter:
+                found |= _given_by(home, alias.parameter, form)
+    return frozenset(found)
+
+
+def arguments_for(parameter: Binding) -> Iterator[tuple[cst.BaseExpression, cst.Call]]:
+    """What each call in its own file passes for it."""
+    function = function_of(parameter.step.scope)
+    if function and isinstance(parameter.target, cst.Param):
+        for frame in runs_of(function, None):
+            given = bound_operand(parameter.target, frame)
+            if isinstance(given, At) and frame.invocation:
+                yield given.node, frame.invocation.call
+
+
+def _is_said_to_be_array(bridge: Result) -> bool:
+    """By the annotation of a helper that returns it."""
+    context = bridge.context
+    while isinstance(context, Frame) and context.invocation:
+        body = body_of(context.code) if isinstance(context.code, Function) else None
+        declared = getattr(body.node, "returns", None) if body else None
+        if declared and named_types(declared.annotation) == {"numpy.ndarray"}:
+            return True
+        context = context.invocation.context
+    return False
 
 
 @query(start=())
-def aliases(node: cst.BaseExpression, form: Form) -> Aliases:
-    """The memory that `node` can lie in, taking it to be a tensor or an array as `form` says."""
-    found: Iterable[Alias]
-    if isinstance(node, cst.Name):
-        found = _named(node, form)
-    elif isinstance(node, cst.Attribute):
-        found = _attribute(node, form)
-    elif isinstance(node, cst.Subscript):
-        found = _indexed(node, form)
-    elif parts := alternatives(node):
-        found = [alias for part in parts for alias in aliases(part, form)]
-    elif isinstance(node, cst.Call):
-        found = _result(node, form)
-    elif isinstance(node, cst.BinaryOperation | cst.UnaryOperation | cst.Comparison):
-        found = [Alias(Owner.PRIVATE, node, is_array=form is ARRAY and _has_array_operand(node))]
-    else:
-        found = [boxed for value, key in _contents(node) for boxed in _boxed(value, key, form)]
-        found = found or [Alias(Owner.PRIVATE, node)]
+def _held(value: Value, form: Form, is_new: bool) -> Aliases:
+    """One that `is_new` has had nothing put in yet."""
+    if not isinstance(value, Container):
+        return ()
+    found: list[Alias] = []
+    for entry in first_entries(value) if is_new else entries(value):
+        found += _of_operand(entry.operand, form)
+        found += (alias for inner in infer(entry.operand) for alias in _held(inner, form, is_new))
     return _limited(found)
+
+
+def _of_operand(operand: Operand, form: Form) -> Aliases:
+    found = _limited(alias for value in infer(operand) for alias in _of_value(value, form))
+    return tuple(_in_part(found)) if found and _is_picked(operand) else found
+
+
+def _is_picked(operand: Operand) -> bool:
+    """Whether it is one of several items, so that each evaluation may give another."""
+    return isinstance(operand, At) and any(
+        (isinstance(each, Binding) and each.kind == "element")
+        or (isinstance(each, cst.Subscript) and not isinstance(subscript_key(each, SHALLOW), str))
+        for each in origins(operand.node)
+    )
 
 
 def _limited(found: Iterable[Alias]) -> Aliases:
@@ -105,279 +165,106 @@ def _limited(found: Iterable[Alias]) -> Aliases:
     return tuple(ranked[:_MAX_ALIASES])
 
 
-def _named(name: cst.Name, form: Form) -> list[Alias]:
-    if bindings := feasible_bindings(name):
-        found = [alias for binding in bindings for alias in _bound(binding, form)]
-        if form is ARRAY and is_declared_array(name):
-            return [replace(alias, is_array=True) for alias in found]
-        return found
-    values = origins(name)
-    if not any(isinstance(each, Assignment | Binding | cst.BaseExpression) for each in values):
-        return []
-    computed = [each for each in values if isinstance(each, cst.BaseExpression)]
-    inner = [alias for each in computed for alias in aliases(each, form)]
-    is_array = any(alias.is_array for alias in inner)
-    crossed = [replace(alias, owner=Owner.BORROWED, entry=name) for alias in inner if alias.bridge]
-    return crossed or [Alias(Owner.BORROWED, name, is_array=is_array)]
+def _in_part(found: Iterable[Alias]) -> list[Alias]:
+    return [replace(alias, is_whole=False) for alias in found]
 
 
 @query(start=())
-def _bound(binding: Binding, form: Form) -> Aliases:
-    target, value = binding.target, binding.value
-    if binding.kind == "parameter" and isinstance(target, cst.Param):
-        return (Alias(Owner.BORROWED, target.name, parameter=binding, holder=binding),)
-    if binding.kind == "augmented" and isinstance(target, cst.Name):
-        return aliases(target, form)
-    if not value or binding.kind == "other":
-        return (Alias(Owner.UNKNOWN, target),)
-    path: list[object] = list(binding.path)
-    if binding.kind == "element":
-        value, path = _iterated(value, path)
-    found = list(aliases(value, form))
-    for key in path:
-        found = _unboxed(found, _ANY_KEY if key is None else key)
-    for added, key in _additions(binding):
-        found += _boxed(added, key, form)
-    return _limited(_held(alias, binding) for alias in found)
+def _of_value(value: Value, form: Form) -> Aliases:
+    if isinstance(value, Argument):
+        return (Alias(Owner.BORROWED, value, parameter=value.binding),)
+    if isinstance(value, Part):
+        return _limited(_attribute(value, form) if value.attribute else _item(value, form))
+    if isinstance(value, Result):
+        return _limited(_result(value, form))
+    return (made_by(value),) if isinstance(value, Instance) and value.invocation else ()
 
 
-def _held(alias: Alias, binding: Binding) -> Alias:
-    if alias.holder or alias.bridge:
-        return alias
-    flow = binding.step.scope.flow
-    if (
-        not binding.step.scope.is_function
-        and flow.end
-        and binding in flow.reaching(binding.variable, flow.end)
-    ):
-        return replace(alias, owner=Owner.BORROWED, root=binding.target, holder=binding)
-    return replace(alias, holder=binding)
+def _attribute(part: Part, form: Form) -> list[Alias]:
+    views = facts.TENSOR_ATTRIBUTES if form is TENSOR else facts.ARRAY_ATTRIBUTES
+    if self_attribute(part.node):
+        return [Alias(Owner.BORROWED, part)]
+    wholes = _of_value(part.whole, form)
+    if part.attribute in views:
+        return [replace(a, is_frame=a.is_frame or part.attribute == "values") for a in wholes]
+    if not wholes:
+        return [Alias(Owner.UNKNOWN, part)]
+    return [part_of_another(part, whole) for whole in wholes if not whole.bridge]
 
 
-def _iterated(
-    value: cst.BaseExpression, path: list[object]
-) -> tuple[cst.BaseExpression, list[object]]:
-    """The container that a loop variable comes from, seen through zip, enumerate and items."""
-    while isinstance(value, cst.Call) and path and isinstance(index := path[0], int):
-        given = [each.value for each in value.args if not each.keyword and not each.star]
-        if called(value) == "zip" and index < len(given):
-            value, path = given[index], path[1:]
-        elif called(value) == "enumerate" and given and index == 1:
-            value, path = given[0], path[1:]
-        elif method_name(value) == "items" and index == 1 and (holder := receiver(value)):
-            value, path = holder, path[1:]
-        else:
-            break
-    return value, [_ANY_KEY, *path]
+def _item(part: Part, form: Form) -> list[Alias]:
+    if isinstance(part.whole, Container | Constant):
+        return [Alias(Owner.UNKNOWN, part, is_whole=False)]
+    if sharing := index_sharing(part.node):
+        wholes = _of_value(part.whole, form) or [Alias(Owner.UNKNOWN, part)]
+        return _in_part(alias.through(sharing) for alias in wholes)
+    return [Alias(Owner.PRIVATE if is_sure_to_copy(part.node) else Owner.UNKNOWN, part)]
 
 
-def _additions(binding: Binding) -> Iterator[tuple[cst.BaseExpression, object]]:
-    """What is later put into a list or a dict that `binding` makes."""
-    if not is_container(binding.value):
-        return
-    stored = {store.target: store.value for store in binding.step.scope.stores}
-    for use in uses_of(binding):
-        outer = parent(use)
-        call = parent(outer) if outer else None
-        if isinstance(outer, cst.Subscript) and outer.value is use and outer in stored:
-            yield stored[outer], _key(outer)
-        elif isinstance(call, cst.Call) and method_name(call) in ("append", "insert") and call.args:
-            yield call.args[-1].value, _ANY_KEY
+def _result(result: Result, form: Form) -> Iterable[Alias]:
+    name, subject = result.operation, result.subject
+    if form is TENSOR and (view := conversion(result)):
+        return _converted(result, view)
+    if subject is None:
+        return [made_by(result)]
+    if isinstance(result.node, cst.AugAssign):
+        return _of_operand(subject, form)
+    if name in _FETCHES:
+        return _in_part(_of_operand(subject, form))
+    if form is ARRAY and name == ".numpy":
+        return [replace(alias, bridge=result) for alias in _of_operand(subject, TENSOR)]
+    if not (view := view_of(result, form)):
+        return [made_by(result)]
+    found = _of_operand(view.source, form)
+    if name in facts.TENSOR_READERS and _is_seen_as_tensor(view.source):
+        found = tuple(replace(alias, bridge=result) for alias in _of_operand(view.source, TENSOR))
+    elif name == ".to_numpy":
+        found = tuple(replace(alias, is_frame=True) for alias in found)
+    elif name == ".requires_grad_" or is_set(result, "requires_grad"):
+        found = tuple(replace(alias, is_leaf=True) for alias in found)
+    return _through(view, found) or [made_by(result)]
 
 
-def is_container(node: object) -> bool:
-    if isinstance(node, cst.List | cst.Dict | cst.ListComp | cst.DictComp):
-        return True
-    if isinstance(node, cst.BinaryOperation):
-        return isinstance(node.left, cst.List)
-    return isinstance(node, cst.Call) and (
-        called(node) in ("list", "dict") or called(node).startswith("collections.")
-    )
+def _is_seen_as_tensor(operand: Operand) -> bool:
+    return bool(infer(operand).made_by((".cpu", ".detach"))) or is_tensor(operand)
 
 
-def _contents(node: cst.BaseExpression) -> Iterator[tuple[cst.BaseExpression, object]]:
-    if isinstance(node, cst.Tuple | cst.List):
-        is_plain = all(isinstance(element, cst.Element) for element in node.elements)
-        for index, element in enumerate(node.elements):
-            yield element.value, index if is_plain else _ANY_KEY
-    elif isinstance(node, cst.Dict):
-        for entry in node.elements:
-            key = constant(entry.key) if isinstance(entry, cst.DictElement) else UNKNOWN
-            yield entry.value, _ANY_KEY if key is UNKNOWN or key is None else key
-    elif isinstance(node, cst.BaseSimpleComp | cst.DictComp):
-        yield node.value if isinstance(node, cst.DictComp) else node.elt, _ANY_KEY
-
-
-def _boxed(value: cst.BaseExpression, key: object, form: Form) -> list[Alias]:
-    return [replace(alias, key=key) for alias in aliases(value, form)]
-
-
-def _unboxed(found: Iterable[Alias], key: object) -> list[Alias]:
-    """An element of a container, or else a row of the array itself."""
+def _through(view: View, found: Iterable[Alias]) -> list[Alias]:
+    """A cast to another dtype than the memory is known to have is a copy."""
+    if not view.dtype:
+        return [alias.through(view.sharing) for alias in found]
     return [
-        replace(alias, key=None, is_whole=alias.is_whole and alias.key is not None)
+        replace(alias.through(view.sharing), dtype=view.dtype)
         for alias in found
-        if alias.key in (None, _ANY_KEY, key) or key == _ANY_KEY
+        if alias.dtype in ("", view.dtype)
+        if not alias.array or may_have_dtype(alias.array, view.dtype)
     ]
 
 
-def _key(node: cst.Subscript) -> object:
-    index = node.slice[0].slice
-    key = constant(index.value) if isinstance(index, cst.Index) else UNKNOWN
-    return key if isinstance(key, str) or (isinstance(key, int) and key >= 0) else _ANY_KEY
+def _unread(value: Value, bridge: Result) -> Aliases:
+    """`from_numpy` takes only arrays, so what cannot be worked out is one."""
+    is_array = bridge.operation in facts.BRIDGES and isinstance(value, Unknown)
+    return (Alias(Owner.UNKNOWN, bridge),) if is_array else ()
 
 
-def _indexed(node: cst.Subscript, form: Form) -> list[Alias]:
-    whole, sharing = aliases(node.value, form), index_sharing(node)
-    if not sharing:
-        return [Alias(Owner.PRIVATE, node, is_array=any(alias.is_array for alias in whole))]
-    found = _unboxed(whole, _key(node))
-    return [alias.through(sharing) for alias in found]
-
-
-def _attribute(node: cst.Attribute, form: Form) -> list[Alias]:
-    name = node.attr.value
-    own = self_attribute(node)
-    if not own and name in (facts.TENSOR_ATTRIBUTES if form is TENSOR else facts.ARRAY_ATTRIBUTES):
-        found = aliases(node.value, form)
-        return [replace(alias, is_array=alias.is_array or name == "values") for alias in found]
-    if own and (cls := owner_of(scope_of(node))):
-        inner = [a for store in attribute_stores(cls, own) for a in aliases(store.value, form)]
-        is_array = any(alias.is_array and alias.key is None for alias in inner)
-        kept = [replace(a, is_kept=True, parameter=None, entry=None) for a in inner if a.bridge]
-        return [*kept, Alias(Owner.BORROWED, node, is_array=is_array)]
-    return [
-        Alias(alias.owner, node, parameter=alias.parameter, holder=alias.holder, is_whole=False)
-        if alias.owner is Owner.BORROWED
-        else Alias(Owner.UNKNOWN, node, holder=alias.holder, is_whole=False)
-        for alias in aliases(node.value, form)
-        if not alias.bridge
-    ]
-
-
-def _has_array_operand(node: cst.BaseExpression) -> bool:
-    operands = [getattr(node, side, None) for side in ("left", "right", "expression")]
-    return any(alias.is_array for each in operands if each for alias in aliases(each, ARRAY))
-
-
-def _result(call: cst.Call, form: Form) -> list[Alias]:
-    if form is TENSOR and (converted := conversion(call)):
-        return _converted(call, *converted)
-    holder, name = receiver(call), method_name(call)
-    if form is ARRAY and name == "numpy" and holder:
-        return [_crossed(a, call) for a in aliases(holder, TENSOR) if a.key is None]
-    if view := view_call(call, form):
-        is_array = form is ARRAY and makes_array(call)
-        found = [alias.through(view[1]) for alias in aliases(view[0], form) if alias.key is None]
-        found = found or [Alias(Owner.PRIVATE, call)]
-        return [replace(alias, is_array=alias.is_array or is_array) for alias in found]
-    if called(call) in facts.MAPPED_FILES or _loads_mapped(call):
-        return [Alias(Owner.BORROWED, call, is_array=True)] if form is ARRAY else []
-    if holder and name in ("values", "items", "parameters", "buffers", "state_dict"):
-        return [replace(alias, is_whole=False) for alias in aliases(holder, form)]
-    if name in ("tolist", "item") or called(call) in ("int", "len", "range"):
-        return [Alias(Owner.PRIVATE, call)]
-    if holder and name == "get":
-        return _unboxed(aliases(holder, form), _ANY_KEY)
-    if called(call) in ("list", "tuple", "dict", "collections.OrderedDict"):
-        named = [(each.value, each.keyword.value) for each in call.args if each.keyword]
-        found = [alias for value, key in named for alias in _boxed(value, key, form)]
-        given = [each.value for each in call.args if not each.keyword]
-        return found + [a for each in given for a in aliases(each, form) if a.key is not None]
-    if called(call).startswith(("numpy.", "torch.", "copy.")) or name in facts.ARRAY_COPIES:
-        return [Alias(Owner.PRIVATE, call, is_array=form is ARRAY and makes_array(call))]
-    return _returned(call, form) or [Alias(Owner.UNKNOWN, call)]
-
-
-def _loads_mapped(call: cst.Call) -> bool:
-    mode = argument(call, 1, "mmap_mode") if called(call) == "numpy.load" else None
-    return mode is not None and constant(mode) is not None
-
-
-def _converted(call: cst.Call, source: cst.BaseExpression, sharing: Sharing) -> list[Alias]:
-    needs_evidence = called(call) not in facts.BRIDGES
-    if needs_evidence and (tensors := [a for a in bridged(source, TENSOR) if a.key is None]):
+def _converted(bridge: Result, view: View) -> list[Alias]:
+    needs_evidence = bridge.operation not in facts.BRIDGES
+    tensors = _of_operand(view.source, TENSOR) if needs_evidence else ()
+    if tensors := tuple(alias for alias in tensors if alias.bridge):
         # A typed constructor raises for a tensor of another type, so it never casts one.
-        is_typed = facts.CONVERTERS[called(call)] is Sharing.CAST
-        return [alias.through(Sharing.ALWAYS if is_typed else sharing) for alias in tensors]
-    arrays = [alias for alias in aliases(source, ARRAY) if alias.key is None]
-    return [
-        replace(
-            _crossed(alias, call).through(sharing), is_guess=needs_evidence and not alias.is_array
-        )
-        for alias in arrays
-        if alias.is_array or not needs_evidence or alias.owner is not Owner.PRIVATE
-    ]
-
-
-def _crossed(alias: Alias, bridge: cst.Call) -> Alias:
-    is_cast = alias.is_cast and method_name(bridge) == "numpy"
-    return replace(alias, bridge=bridge, entry=bridge, is_array=True, is_cast=is_cast)
-
-
-def _returned(call: cst.Call, form: Form) -> list[Alias]:
-    """What a helper returns, with its parameters replaced by this call's arguments."""
-    function = referenced_function(call.func)
-    if not function or function.name == "__init__":
-        return []
-    if not (body := body_of(function)):
-        return []
-    if form is TENSOR and _is_said_to_return_array(body):
-        return []
-    is_cached = function.is_decorated("cache", "lru_cache")
-    arguments = passed(call, body)
+        is_typed = facts.CONVERTERS[bridge.operation] is Sharing.CAST
+        return list(tensors) if is_typed else _through(view, tensors)
     found: list[Alias] = []
-    for alias in (alias for value in body.returned for alias in aliases(value, form)):
-        entry = call if alias.bridge else None
-        if alias.parameter in arguments and alias.parameter:
-            found += _substituted(alias, arguments[alias.parameter], call, form)
-        elif alias.owner is Owner.BORROWED and not alias.parameter:
-            found.append(replace(alias, entry=entry, holder=None))
-        else:
-            owner = (
-                Owner.BORROWED if is_cached else Owner.UNKNOWN if alias.parameter else alias.owner
-            )
-            made = replace(alias, root=call, inner_root=alias.inner_root or alias.root)
-            found.append(replace(made, owner=owner, parameter=None, holder=None, entry=entry))
-    return found
-
-
-def _is_said_to_return_array(body: Scope) -> bool:
-    annotation = body.node.returns if isinstance(body.node, cst.FunctionDef) else None
-    return bool(annotation and named_types(annotation.annotation) == {"numpy.ndarray"})
-
-
-def _substituted(
-    inner: Alias, given: cst.BaseExpression, call: cst.Call, form: Form
-) -> Iterator[Alias]:
-    if inner.bridge and isinstance(given, cst.BaseNumber):
-        return
-    if inner.bridge:
-        form = TENSOR if method_name(inner.bridge) == "numpy" else ARRAY
-    needs_evidence = inner.is_guess or _converts_either_kind(inner)
-    for outer in aliases(given, form):
-        if outer.key is not None and inner.is_whole:
+    for value in infer(view.source):
+        if isinstance(value, Result) and result_type(value.operation) == TENSOR_TYPE:
             continue
-        is_guess = outer.is_guess or (needs_evidence and not outer.is_array)
-        if is_guess and outer.owner is Owner.PRIVATE:
-            continue
-        yield replace(
-            outer,
-            bridge=inner.bridge or outer.bridge,
-            entry=call if inner.bridge else outer.entry,
-            is_array=inner.is_array or outer.is_array,
-            is_guess=is_guess,
-            is_certain=inner.is_certain and outer.is_certain,
-            is_cast=inner.is_cast or outer.is_cast,
-            is_whole=inner.is_whole and outer.is_whole,
-            key=inner.key,
+        is_guess = needs_evidence and not (is_declared_array(view.source) or is_array(value))
+        array = None if bridge.operation == "torch.frombuffer" else value
+        found += (
+            replace(alias, bridge=bridge, array=array, is_guess=is_guess, is_cast=False)
+            for alias in _of_value(value, ARRAY) or _unread(value, bridge)
+            if not is_guess or alias.may_be_array
         )
-
-
-def _converts_either_kind(inner: Alias) -> bool:
-    """A helper that says it takes an array or a tensor tells nothing of what one caller gives."""
-    target = inner.parameter.target if inner.parameter else None
-    annotation = target.annotation if isinstance(target, cst.Param) else None
-    if not annotation or called(inner.bridge) not in facts.CONVERTERS:
-        return False
-    return any(qualified_name(node) == "torch.Tensor" for node in walk(annotation))
+    if needs_evidence and isinstance(bridge.node, cst.Call) and is_set(bridge, "requires_grad"):
+        found = [replace(alias, is_leaf=True) for alias in found]
+    return _through(view, _in_part(found) if _is_picked(view.source) else found)

@@ -1,19 +1,20 @@
-"""Reads one call or index against the share-or-copy tables."""
+"""Reads one result or index against the share-or-copy tables."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from mlint.facts import sharing as facts
+from mlint.facts.names import table
 from mlint.facts.sharing import Sharing
-from mlint.semantic.bindings import bindings_of
-from mlint.semantic.flow import Binding, guards
+from mlint.semantic.flow import Binding
 from mlint.syntax import cst
-from mlint.syntax.trees import dotted, walk
-from mlint.values.calls import argument, method_name, receiver
+from mlint.values.calls import method_name
 from mlint.values.constants import constant, string
-from mlint.values.names import Origin, called, origins, qualified_name
+from mlint.values.inference import infer
+from mlint.values.model import Argument, Constant, Instance, Operand, Outside, Part, Result, Value
+from mlint.values.names import Origin, called, origins
 
 
 class Form(Enum):
@@ -24,101 +25,118 @@ class Form(Enum):
 TENSOR, ARRAY = Form.TENSOR, Form.ARRAY
 
 
-Operand = tuple["cst.BaseExpression", Sharing]
+class View(NamedTuple):
+    """A result that can lie in the memory of `source`."""
 
-_SCALAR_MAKERS = (
-    "int",
-    "len",
-    "str",
-    "slice",
-    "min",
-    "max",
-    "range",
-    "enumerate",
-    "random.randint",
-)
-_ARRAY_TYPES = ("numpy.ndarray", "numpy.typing.NDArray", "numpy.memmap", "numpy.array")
+    source: Operand
+    sharing: Sharing
+    dtype: str = ""  # that it casts to, if that is known
 
 
-def conversion(call: cst.Call) -> Operand | None:
-    """What `call` makes a tensor of, if the two can share memory."""
-    name = called(call)
+_SCALAR_MAKERS = table("int len str slice min max range enumerate random.randint")
+_ACCELERATORS = ("cuda", "mps", "xpu")
+
+
+def option(result: Result, keyword: str, position: int | None = None) -> Operand | None:
+    return result.invocation.operand(position, keyword) if result.invocation else None
+
+
+def conversion(result: Result) -> View | None:
+    """What it makes a tensor of, if the two can share memory."""
+    name, given = result.operation, result.invocation
     sharing = Sharing.ALWAYS if name in facts.BRIDGES else facts.CONVERTERS.get(name)
-    positional = [each.value for each in call.args if not each.keyword]
-    source = argument(call, 0, "data" if name == "torch.as_tensor" else "buffer")
-    if not sharing or not source or _is_true(call, "copy"):
+    source = option(result, "data" if name == "torch.as_tensor" else "buffer", 0)
+    if not sharing or not given or source is None or is_set(result, "copy"):
         return None
     if sharing is Sharing.CAST:
-        return (source, sharing) if len(positional) == 1 else None
-    if name not in facts.BRIDGES and len(call.args) > 1:
-        moved = _move(call.args[1:])
-        return (source, moved) if moved else None
-    return source, sharing
+        return View(source, sharing, facts.DTYPES[name]) if len(given.positional) == 1 else None
+    if name not in facts.BRIDGES and len(given.positional) + len(given.keywords) > 1:
+        return _move(result, source, given.positional[1:])
+    return View(source, sharing)
 
 
-def view_call(call: cst.Call, form: Form) -> Operand | None:
-    """The tensor or array of which `call` can return a view."""
-    function, first = called(call), argument(call, 0, "input" if form is TENSOR else "a")
-    holder, name = (None, "") if function else (receiver(call), method_name(call))
+def view_of(result: Result, form: Form) -> View | None:
+    """The tensor or array of which it can be a view."""
+    name, source = result.operation, result.subject
+    word = name.removeprefix(".")
+    if source is None and form is ARRAY:
+        source = option(result, "a")
+    if source is None or not result.invocation or result.layer:
+        return None
     if form is ARRAY:
-        sharing = facts.ARRAY_FUNCTIONS.get(function) or facts.ARRAY_METHODS.get(name)
-        if (function or name) in facts.COPY_BY_DEFAULT:
-            option = argument(call, None, "copy")
-            sharing = Sharing.OFTEN if option and constant(option) in (False, None) else None
-    elif name in ("to", "type"):
-        sharing = _move(call.args)
-    elif is_in_place(name or function):
-        sharing = None if name in facts.LEAVES_MEMORY else Sharing.ALWAYS
+        sharing = facts.ARRAY_FUNCTIONS.get(name) or facts.ARRAY_METHODS.get(word)
+        if word in facts.COPY_BY_DEFAULT and constant(option(result, "copy")) in (False, None):
+            sharing = Sharing.OFTEN
+    elif name in (".to", ".type"):
+        return (
+            None if is_set(result, "copy") else _move(result, source, result.invocation.positional)
+        )
+    elif is_in_place(name):
+        sharing = None if word in facts.LEAVES_MEMORY else Sharing.ALWAYS
     else:
-        sharing = facts.TENSOR_FUNCTIONS.get(function) or facts.TENSOR_METHODS.get(name)
-    subject = holder or first
-    return (subject, sharing) if subject and sharing and not _is_true(call, "copy") else None
+        sharing = facts.TENSOR_FUNCTIONS.get(name) or facts.TENSOR_METHODS.get(word)
+    if not sharing or is_set(result, "copy"):
+        return None
+    return View(source, sharing, facts.CASTS.get(name, ""))
 
 
-def written_by(call: cst.Call) -> list[tuple[cst.BaseExpression, Form]]:
-    """The arguments whose values `call` overwrites."""
-    function, first = called(call), argument(call, 0)
-    holder, name = (None, "") if function else (receiver(call), method_name(call))
-    if out := argument(call, None, "out"):
-        return [(out, TENSOR), (out, ARRAY)]
-    if holder and is_in_place(name) and name not in facts.KEEPS_VALUES | facts.LEAVES_MEMORY:
-        return [(holder, TENSOR)]
-    if holder and name in facts.ARRAY_WRITING_METHODS:
-        return [(holder, ARRAY)]
-    if first and function.startswith(("torch.", "torchvision.")):
-        is_writer = is_in_place(function) or _is_true(call, "inplace")
-        return [(first, TENSOR)] if is_writer else []
-    is_uncopied = function == "numpy.nan_to_num" and constant(argument(call, 1, "copy")) is False
-    return (
-        [(first, ARRAY)]
-        if first and (is_uncopied or function in facts.ARRAY_WRITING_FUNCTIONS)
-        else []
-    )
+def named_dtype(given: Operand | None) -> str:
+    names = {_dtype(value) for value in infer(given)}
+    return names.pop() if len(names) == 1 else ""
 
 
-def makes_array(call: cst.Call) -> bool:
-    """Whether the result is an array whatever the operands are."""
-    name = called(call)
-    if name.startswith("numpy."):
-        return name not in ("numpy.prod", "numpy.sum", "numpy.float32", "numpy.float64")
-    return method_name(call) in ("astype", "to_numpy", "toarray")
+def _dtype(value: Value) -> str:
+    if isinstance(value, Constant):
+        return value.value if value.value in facts.DTYPES.values() else ""
+    return facts.DTYPES.get(value.name, "") if isinstance(value, Outside) else ""
 
 
-def is_declared_array(name: cst.Name) -> bool:
-    """By an annotation, or by an `isinstance` test on the way."""
-    parameters = [b.target for b in bindings_of(name) if isinstance(b.target, cst.Param)]
-    types = [each.annotation.annotation for each in parameters if each.annotation]
-    for test, outcome in guards(name) if bindings_of(name) else ():
-        if outcome and isinstance(test, cst.Call) and called(test) == "isinstance":
-            types += [t.value for t in test.args[1:] if dotted(test.args[0].value) == name.value]
-    return any(_names_array_type(node) for each in types for node in walk(each))
+def _move(result: Result, source: Operand, positional: tuple[Operand, ...]) -> View | None:
+    """What the dtype and device arguments of `.to` or `as_tensor` do to sharing."""
+    view = View(source, Sharing.OFTEN)
+    named = result.invocation.keywords if result.invocation else ()
+    for keyword, given in (*(("", each) for each in positional), *named):
+        values = infer(given)
+        devices = [_device(value) for value in values]
+        if values and all(d.startswith(_ACCELERATORS) for d in devices):
+            return None
+        if values and all(map(_is_rare_type, values)):
+            return None
+        if values.present and (keyword == "dtype" or not (keyword or any(devices))):
+            view = View(source, Sharing.CAST, named_dtype(given))
+    return view
 
 
-def index_sharing(node: cst.Subscript) -> Sharing | None:
-    """None for a mask or a list of positions, which copies."""
-    indexes = [each.slice.value for each in node.slice if isinstance(each.slice, cst.Index)]
+def _is_rare_type(value: Value) -> bool:
+    name = value.name if isinstance(value, Outside) else ""
+    return name in facts.NARROW_TYPES or name.startswith("torch.cuda.")
+
+
+def _device(value: Value) -> str:
+    """The device that it names, "?" if it is not known which, or "" if it may be a dtype."""
+    if isinstance(value, Result | Instance) and value.operation == "torch.device":
+        return (value.invocation and string(value.invocation.operand(0, "type"))) or "?"
+    if isinstance(value, Argument):
+        return "?" if "device" in value.binding.name else ""
+    if isinstance(value, Part):
+        return "?" if "device" in (value.attribute or str(value.key)) else ""
+    return value.value if isinstance(value, Constant) and isinstance(value.value, str) else ""
+
+
+def index_sharing(node: cst.CSTNode) -> Sharing | None:
+    """None for a mask or a list of positions, which copies. A loop or an unpacking gives views."""
+    parts = [each.slice for each in node.slice] if isinstance(node, cst.Subscript) else []
+    indexes = [each.value for each in parts if isinstance(each, cst.Index)]
     kinds = {_index_kind(origin) for index in indexes for origin in origins(index)}
     return None if None in kinds else Sharing.OFTEN if Sharing.OFTEN in kinds else Sharing.ALWAYS
+
+
+def is_sure_to_copy(node: cst.CSTNode) -> bool:
+    """An index that is seen to be a mask or a list, where `index_sharing` may only guess so."""
+    parts = [each.slice for each in node.slice] if isinstance(node, cst.Subscript) else []
+    indexes = (origins(each.value) for each in parts if isinstance(each, cst.Index))
+    kinds = cst.List | cst.ListComp | cst.Comparison
+    return any(all(isinstance(origin, kinds) for origin in index) for index in indexes)
 
 
 def _index_kind(origin: Origin) -> Sharing | None:
@@ -142,42 +160,9 @@ def _index_kind(origin: Origin) -> Sharing | None:
     return Sharing.OFTEN if isinstance(origin, cst.Attribute) else Sharing.ALWAYS
 
 
-def _move(arguments: Sequence[cst.Arg]) -> Sharing | None:
-    """What the dtype and device arguments of `.to` or `as_tensor` do to sharing."""
-    sharing = Sharing.OFTEN
-    for given in arguments:
-        devices = [_device(origin) for origin in origins(given.value)]
-        if devices and all(device.startswith(("cuda", "mps", "xpu")) for device in devices):
-            return None
-        name = qualified_name(given.value)
-        if name in facts.NARROW_TYPES or name.startswith("torch.cuda."):
-            return None
-        keyword = given.keyword.value if given.keyword else ""
-        if keyword == "dtype" or not (keyword or any(devices)):
-            sharing = Sharing.CAST
-    return sharing
-
-
-def _device(origin: Origin) -> str:
-    """The device that `origin` names, "?" if it is not known which, or "" if it may be a dtype."""
-    if isinstance(origin, cst.Call) and called(origin) == "torch.device":
-        return string(argument(origin, 0)) or "?"
-    if isinstance(origin, Binding):
-        return "?" if "device" in origin.name else ""
-    if isinstance(origin, cst.Attribute):
-        return "?" if "device" in origin.attr.value else ""
-    return string(origin) or "" if isinstance(origin, cst.BaseExpression) else ""
-
-
 def is_in_place(name: str) -> bool:
     return name.endswith("_") and not name.endswith("__")
 
 
-def _is_true(call: cst.Call, keyword: str) -> bool:
-    return constant(argument(call, None, keyword)) is True
-
-
-def _names_array_type(node: cst.CSTNode) -> bool:
-    if isinstance(node, cst.SimpleString):
-        return "ndarray" in node.value.lower()
-    return qualified_name(node) in _ARRAY_TYPES
+def is_set(result: Result, keyword: str) -> bool:
+    return constant(option(result, keyword)) is True

@@ -6,31 +6,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from mlint.domains.memory.aliases import Alias, aliases, bridged, is_container
-from mlint.domains.memory.operations import TENSOR, view_call
-from mlint.facts.sharing import ADDING_METHODS, KEEPERS
+from mlint.domains.memory.aliases import aliases, held_aliases
+from mlint.domains.memory.operations import TENSOR, view_of
+from mlint.domains.memory.owners import Alias
+from mlint.domains.memory.sites import KEEPS_WEIGHT, SETS_DATA
+from mlint.facts.passing import ADDS_MANY, ADDS_ONE
+from mlint.facts.sharing import KEEPERS
 from mlint.semantic.definitions import owner_of
-from mlint.semantic.flow import (
-    Binding,
-    ancestors,
-    parent,
-    step_of,
-)
+from mlint.semantic.flow import Binding, ancestors, can_follow, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
-from mlint.values.calls import (
-    argument,
-    callee,
-    method_name,
-    passed,
-    receiver,
-    referenced_function,
-)
+from mlint.values.calls import argument, callee, method_name, passed, receiver, referenced_function
 from mlint.values.classes import attribute_stores
 from mlint.values.constants import constant, string
+from mlint.values.inference import infer
+from mlint.values.model import ALONE, Container, Instance, Value
 from mlint.values.names import called, is_self, origins, self_attribute
+from mlint.values.results import operations
 
 
 class Place(Enum):
@@ -49,9 +43,12 @@ class Sink:
 def shared_sinks(scope: Scope) -> Iterator[tuple[Sink, Alias]]:
     """Each place that keeps a tensor on an array's memory, once for each such array."""
     for sink in (*_own_sinks(scope), *_helper_sinks(scope)):
-        found = [alias for alias in bridged(sink.value, TENSOR) if not alias.is_kept]
-        if found and not _is_replaced(sink):
+        if (found := _conversions_in(sink.value)) and not _is_replaced(sink):
             yield from ((sink, alias) for alias in found)
+
+
+def _conversions_in(node: cst.BaseExpression) -> list[Alias]:
+    return [a for a in (*aliases(node, TENSOR), *held_aliases(node, TENSOR)) if a.bridge]
 
 
 def _is_replaced(sink: Sink) -> bool:
@@ -61,19 +58,26 @@ def _is_replaced(sink: Sink) -> bool:
         call = parent(outer) if isinstance(outer, cst.Attribute) else None
         is_method = isinstance(call, cst.Call) and called(sink.node) == "torch.nn.Parameter"
         return isinstance(outer, cst.BinaryOperation) or (
-            is_method and isinstance(call, cst.Call) and not view_call(call, TENSOR)
+            is_method
+            and isinstance(call, cst.Call)
+            and not any(view_of(each, TENSOR) for each in operations(call, ALONE))
         )
     scope, name = scope_of(sink.node), self_attribute(sink.node)
     if not name:
         return False
     return any(
-        self_attribute(later.target) == name
-        and step_of(later.target).index > step_of(sink.node).index
-        and (_block_of(later.target) is _block_of(sink.node))
-        and not bridged(later.value, TENSOR)
-        and called(later.value) not in KEEPERS
-        for later in scope.stores
+        self_attribute(later.target)
+        and _block_of(later.target) is _block_of(sink.node)
+        and _is_copy(later.value, name)
+        and can_follow(later.target, sink.node, same_pass=True)
+        for later in reversed(scope.stores_by_attribute[name])
     )
+
+
+def _is_copy(value: cst.BaseExpression, attribute: str) -> bool:
+    found = aliases(value, TENSOR)
+    is_shared = any(each.bridge or self_attribute(each.origin) == attribute for each in found)
+    return not is_shared and called(value) not in KEEPERS
 
 
 def _block_of(node: cst.CSTNode) -> cst.CSTNode | None:
@@ -102,7 +106,7 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
             yield Sink(call, value, Place.PARAMETER)
         elif called(call) == "setattr" and len(call.args) == 3 and is_self(call.args[0].value):
             yield Sink(call, call.args[2].value, Place.ATTRIBUTE)
-        elif method_name(call) in ADDING_METHODS and call.args and (holder := receiver(call)):
+        elif method_name(call) in ADDS_ONE | ADDS_MANY and call.args and (holder := receiver(call)):
             if _is_own_container(holder, is_item=False):
                 yield Sink(call, call.args[-1].value, Place.ATTRIBUTE)
             elif isinstance(holder, cst.Name) and method_name(call) == "append":
@@ -143,23 +147,30 @@ def _is_own_container(node: cst.BaseExpression, is_item: bool = True) -> bool:
         node = node.value
     cls = owner_of(scope_of(node))
     values = [s.value for s in attribute_stores(cls, self_attribute(node))] if cls else []
-    made = [origin for value in values for origin in origins(value)]
+    made = [each for value in values for each in infer(value, ALONE)]
     if not is_item:
-        return (
-            any(map(is_container, made)) or not made or called(made[0]) == "torch.nn.ParameterList"
-        )
+        is_listed = any(called(value) == "torch.nn.ParameterList" for value in values)
+        return any(map(_is_plain_container, made)) or not made or is_listed
     assert isinstance(outermost, cst.Subscript)
     index = outermost.slice[0].slice
     has_text_key = isinstance(index, cst.Index) and string(index.value) is not None
-    return (outermost.value is node and any(map(is_container, made))) or (has_text_key and not made)
+    return (outermost.value is node and any(map(_is_plain_container, made))) or (
+        has_text_key and not made
+    )
+
+
+def _is_plain_container(value: Value) -> bool:
+    is_collection = isinstance(value, Instance) and value.operation.startswith("collections.")
+    return is_collection or isinstance(value, Container)
 
 
 def _helper_sinks(scope: Scope) -> Iterator[Sink]:
     """Calls that hand a shared tensor to a function which makes a Parameter of it."""
     for call in scope.calls:
-        if not referenced_function(call.func):
+        helper = referenced_function(call.func)
+        if not helper or not any(mark.is_in(helper.digest) for mark in (KEEPS_WEIGHT, SETS_DATA)):
             continue
-        given = [each.value for each in call.args if bridged(each.value, TENSOR)]
+        given = [each.value for each in call.args if _conversions_in(each.value)]
         body = callee(call) if given else None
         for parameter, value in passed(call, body).items() if body else ():
             if value in given and parameter in _kept_parameters(parameter.step.scope):
@@ -172,6 +183,6 @@ def _kept_parameters(helper: Scope) -> frozenset[Binding | None]:
         alias.parameter
         for sink in _own_sinks(helper)
         if sink.place is Place.PARAMETER and not _is_replaced(sink)
-        for alias in aliases(sink.value, TENSOR)
+        for alias in (*aliases(sink.value, TENSOR), *held_aliases(sink.value, TENSOR))
         if alias.is_whole and not alias.is_cast and not (alias.bridge and not alias.is_guess)
     )

@@ -3,192 +3,159 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mlint.domains.memory.operations import ARRAY, TENSOR, view_call
+from mlint.domains.memory.epochs import training_after, training_calls
+from mlint.domains.memory.owners import way_to
+from mlint.domains.memory.placeholders import Odds, is_guarded_by_score, odds_of
+from mlint.domains.memory.sites import SETS_DATA
+from mlint.domains.memory.weights import live_weights
 from mlint.semantic.bindings import bindings_of, uses_of
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import (
     Binding,
     Step,
     ancestors,
+    can_follow,
     is_inside,
     loops_around,
     parent,
     step_of,
     steps_after,
 )
-from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, body_of, scope_of
+from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
-from mlint.syntax.outline import Class, Function
-from mlint.syntax.trees import dotted
-from mlint.values.calls import method_name, receiver, referenced_function
-from mlint.values.classes import is_module
-from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import alternatives, called, is_self, origins, self_attribute
+from mlint.syntax.trees import dotted, last_word, walk
+from mlint.values.calls import method_name, receiver
+from mlint.values.classes import attribute_reads, attribute_stores, methods_with
+from mlint.values.inference import infer
+from mlint.values.model import ALONE, At, Result
+from mlint.values.names import is_self, self_attribute
 
 _BEST = re.compile(r"(?<![a-z])best|Best|BEST")
 _EPOCH_HOOK = re.compile(
     r"epoch_?(end|start|begin|complete)|(after|before|on)_\w*epoch|^on_(validation_end|evaluate)$"
 )
-_TRAINING_CALL = re.compile(r"(^|_)(train(ing)?|fit)(_|$)")
-_MODEL_WORD = re.compile(
-    r"model|net(work)?$|net[A-Z_]|module|coder$|policy|actor|critic|generator|discriminator|backbone|classifier|learner|student|teacher"
-)
-_OTHER_WORD = re.compile(
-    r"optim|(^|_)opt($|_)|sched|scaler|loader|sampler|rng|engine|trainer|metric|meter|buffer|collector",
-    re.I,
-)
-_WEIGHT_LISTS = ("parameters", "named_parameters", "state_dict")
-_NAMES_WEIGHTS = r"\.(?:weight\b|bias\b|\w*parameters\s*\(|state_dict\b)"
-_SAME_TENSORS = ("dict", "list", "tuple", "collections.OrderedDict", "copy.copy")
+_SAME_MODEL = ("to", "cuda", "cpu", "train", "eval")
+
+_Later = tuple["cst.Call", set[Step]]
 
 
 @dataclass(frozen=True)
 class Snapshot:
     place: cst.CSTNode  # the target, or the call that appends
     value: cst.BaseExpression
-    source: cst.Call  # `model.state_dict()` or `weight.numpy()`
+    source: Result  # `model.state_dict()` or `weight.numpy()`
+    is_likely_replaced: bool  # by a real copy
 
 
 def live_snapshots(scope: Scope) -> Iterator[Snapshot]:
-    if _rebinds_weights(scope):
-        return
-    for store in scope.stores:
-        source = None if store.path else _live_weights(store.value)
-        if source and _is_kept_in(store.target, source):
-            yield Snapshot(store.target, store.value, source)
-    for bindings in scope.flow.bindings.values():
-        for binding in bindings:
-            is_plain = binding.kind == "assignment" and not binding.path
-            source = _live_weights(binding.value) if is_plain and binding.value else None
-            if source and binding.value and _is_kept_by(binding, source):
-                yield Snapshot(binding.target, binding.value, source)
+    for place, value, keeper in _assignments(scope):
+        source = _live(value)
+        if not source or _rebinds_weights(scope):
+            continue
+        if (
+            _is_kept_by(keeper, source)
+            if isinstance(keeper, Binding)
+            else _is_kept_in(keeper, source)
+        ):
+            odds = max((odds_of(each, place) for each in _real_copies(keeper)), default=Odds.OPEN)
+            if odds is not Odds.SURE:
+                yield Snapshot(place, value, source, odds is Odds.LIKELY)
+
+
+def _assignments(
+    scope: Scope,
+) -> Iterator[tuple[cst.CSTNode, cst.BaseExpression, Binding | cst.BaseExpression]]:
+    """Each place that keeps a value, with the variable, attribute or container that it goes to."""
+    yield from ((each.target, each.value, each.target) for each in scope.stores if not each.path)
+    for binding in scope.bound.values():
+        if binding.kind == "assignment" and binding.value and not binding.path:
+            yield binding.target, binding.value, binding
     for call in scope.calls:
-        holder = receiver(call) if method_name(call) == "append" and len(call.args) == 1 else None
-        source = _live_weights(call.args[0].value) if holder else None
-        if holder and source and _is_kept_in(holder, source):
-            yield Snapshot(call, call.args[0].value, source)
+        if method_name(call) == "append" and len(call.args) == 1 and (holder := receiver(call)):
+            yield call, call.args[0].value, holder
 
 
-@query()
-def _live_weights(node: cst.BaseExpression) -> cst.Call | None:
-    """The call through which `node` is, or holds, the very memory of a model's weights."""
-    parts: list[cst.BaseExpression | None] = list(alternatives(node))
-    if isinstance(node, cst.Name):
-        parts = [b.value for b in bindings_of(node) if _holds_weights(b)]
-    elif isinstance(node, cst.Dict | cst.List | cst.Tuple):
-        parts = [element.value for element in node.elements]
-    elif isinstance(node, cst.ListComp | cst.DictComp | cst.GeneratorExp):
-        parts = [node.value if isinstance(node, cst.DictComp) else node.elt]
-    elif isinstance(node, cst.Subscript) or (
-        isinstance(node, cst.Attribute) and node.attr.value == "data"
-    ):
-        parts = [node.value] if _is_state(node.value) or isinstance(node, cst.Attribute) else []
-    elif isinstance(node, cst.Call):
-        name, holder = method_name(node), receiver(node)
-        if holder and name == "state_dict":
-            return node if _is_model(holder) else None
-        if holder and name == "numpy":
-            return node if _is_weight(holder) or _live_weights(holder) else None
-        if called(node) in _SAME_TENSORS:
-            parts = [given.value for given in node.args]
-        elif holder and (name in ("items", "values") or (name == "copy" and _is_state(holder))):
-            parts = [holder]
-        elif view := view_call(node, TENSOR) or view_call(node, ARRAY):
-            parts = [view[0]]
-    return next(filter(None, (_live_weights(part) for part in parts if part)), None)
+def _live(node: cst.BaseExpression | None) -> Result | None:
+    return live_weights(At(node, ALONE)) if node else None
 
 
-def _holds_weights(binding: Binding) -> bool:
-    if binding.kind == "element":
-        return (
-            binding.path == (1,)
-            if method_name(binding.value) == "items"
-            else method_name(binding.value) == "values"
-        )
-    return binding.kind == "assignment" and not binding.path and not _is_refilled(binding)
+def _real_copies(keeper: Binding | cst.BaseExpression) -> Iterator[cst.CSTNode]:
+    """Where a first value is replaced by a real copy: in a later loop, or another method."""
+    if isinstance(keeper, Binding):
+        for rival in keeper.step.scope.flow.bindings[keeper.variable]:
+            loops = loops_around(rival.target)
+            is_later = rival.step.index > keeper.step.index and rival.kind == "assignment"
+            is_in_later_loop = is_later and any(
+                not is_inside(keeper.target, each) for each in loops
+            )
+            if is_in_later_loop and _is_real_copy(rival.value):
+                yield rival.target
+    elif (name := self_attribute(keeper)) and (cls := owner_of(scope_of(keeper))):
+        for store in attribute_stores(cls, name):
+            is_own = scope_of(store.target) is scope_of(keeper)
+            is_repeated = is_own and bool(loops_around(store.target))
+            is_later = is_repeated and can_follow(store.target, keeper)
+            is_first = scope_of(keeper).name == "__init__" and is_guarded_by_score(store.target)
+            if (is_later or is_first) and not loops_around(keeper) and _is_real_copy(store.value):
+                yield store.target
 
 
-def _is_refilled(binding: Binding) -> bool:
-    """Whether the entries of the dict are replaced, as when they are cloned one by one."""
-    targets = {
-        store.target.value for store in binding.step.scope.stores if loops_around(store.target)
-    }
-    return not targets.isdisjoint(uses_of(binding))
+def _is_real_copy(value: cst.BaseExpression | None) -> bool:
+    return bool(value and infer(value, ALONE).present and not _live(value))
 
 
-def _is_state(node: cst.BaseExpression) -> bool:
-    """A dict of tensors, whose `.copy()` is shallow, as an array's is not."""
-    return any(method_name(o) == "state_dict" or isinstance(o, cst.DictComp) for o in origins(node))
-
-
-@query(start=False)
-def _is_weight(node: cst.BaseExpression) -> bool:
-    if kind_of(node) is Kind.PARAMETER:
-        return True
-    for origin in origins(node):
-        if isinstance(origin, cst.Attribute):
-            name = origin.attr.value
-            if name in ("weight", "bias") or (name == "data" and _is_weight(origin.value)):
-                return True
-        elif isinstance(origin, cst.Call) and (view := view_call(origin, TENSOR)):
-            return _is_weight(view[0])
-        elif isinstance(origin, Binding) and origin.kind == "element":
-            return method_name(origin.value) in _WEIGHT_LISTS
-    return False
-
-
-def _is_model(node: cst.BaseExpression) -> bool:
-    """By its type where that is known; else unless its use or its name says otherwise."""
-    if is_self(node):
-        return is_module(owner_of(scope_of(node)))
-    if kind := kind_of(node):
-        return kind is Kind.MODULE
-    made = [c for o in origins(node) if isinstance(o, cst.Call) for c in origins(o.func)]
-    if any(isinstance(each, Class) and "state_dict" in each.members for each in made):
-        return False
-    spelling = dotted(node) or ""
-    if any(
-        dotted(receiver(c)) == spelling and method_name(c) == "step" for c in scope_of(node).calls
-    ):
-        return False
-    name = spelling.rpartition(".")[2]
-    is_called = any(dotted(call.func) == spelling for call in scope_of(node).calls)
-    is_likely = is_called or isinstance(node, cst.Name) or _MODEL_WORD.search(name)
-    return bool(name and is_likely and not _OTHER_WORD.search(name))
-
-
-def _is_kept_in(holder: cst.BaseExpression, source: cst.Call) -> bool:
+def _is_kept_in(holder: cst.BaseExpression, source: Result) -> bool:
     """Whether an attribute or a container outlives some training."""
-    scope = scope_of(holder)
     root = holder
     while isinstance(root, cst.Attribute | cst.Subscript):
         root = root.value
     if not isinstance(root, cst.Name):
         return False
-    is_best = bool(_BEST.search(scope.tree.module.code_for_node(holder)))
+    words = (e.value if isinstance(e, cst.SimpleString) else last_word(e) for e in walk(holder))
+    is_best = any(map(_BEST.search, words))
     if is_self(root):
-        is_early = bool(_training_after(step_of(holder), source))
-        return (is_best or is_early or bool(_EPOCH_HOOK.search(scope.name))) and _is_read_later(
-            holder
-        )
+        is_hook = _EPOCH_HOOK.search(scope_of(holder).name)
+        is_kept = is_best or is_hook or _is_rewound_to(holder, source)
+        return bool(is_kept or _training_after(holder, source)) and _is_read_later(holder)
     made = bindings_of(root)
-    if any(_live_weights(b.value) for b in made if b.value and b.kind == "assignment"):
+    if any(_live(each.value) for each in made if each.kind == "assignment"):
         return False  # One entry of a live dict is being filled.
-    later = _training_after(step_of(holder), source, any_call=is_best, unless_rebound=made)
     is_overwritten = isinstance(parent(holder), cst.AssignTarget) and _is_saved_next(root, holder)
-    return bool(later) and not is_overwritten
+    return not is_overwritten and bool(_training_after(holder, source, is_best, made))
+
+
+def _is_rewound_to(holder: cst.BaseExpression, source: Result) -> bool:
+    """Whether another method loads it: into the same model, or as the winner of a comparison."""
+    scope, name = scope_of(holder), self_attribute(holder)
+    cls = owner_of(scope)
+    reads = attribute_reads(cls, name) if cls and name else ()
+    loads = [call for read in reads if (call := _restoring(read))]
+    if is_guarded_by_score(holder):
+        return bool(loads) or (not reads and _keeps_score_too(holder))
+    model = source.subject.node if isinstance(source.subject, At) else None
+    is_own_model = is_self(model) or self_attribute(model)
+    elsewhere = (call for call in loads if scope_of(call) is not scope)
+    return bool(is_own_model) and any(dotted(receiver(c)) == dotted(model) for c in elsewhere)
+
+
+def _keeps_score_too(holder: cst.BaseExpression) -> bool:
+    """As `if loss < self.lowest: self.lowest = loss` does."""
+    branch = next(each for each in ancestors(holder) if isinstance(each, cst.If))
+    compared = {self_attribute(each) for each in walk(branch.test)} - {""}
+    stores = (each.target for each in scope_of(holder).stores)
+    return any(self_attribute(each) in compared and is_inside(each, branch) for each in stores)
 
 
 def _is_saved_next(root: cst.Name, holder: cst.BaseExpression) -> bool:
     """Whether the container is written out in the same pass of the loop."""
-    following = steps_after(step_of(holder), same_pass=True)
     loops = loops_around(holder)
     return any(
-        step_of(use) in following and _is_handed_on(use) and (not loops or is_inside(use, loops[0]))
+        isinstance(parent(use), cst.Arg)
+        and can_follow(use, holder, same_pass=True)
+        and (not loops or is_inside(use, loops[0]))
         for binding in bindings_of(root)
         for use in uses_of(binding)
     )
@@ -198,117 +165,53 @@ def _is_read_later(holder: cst.BaseExpression) -> bool:
     """False for an attribute that only this method reads, and hands on at once."""
     scope, name = scope_of(holder), self_attribute(holder)
     cls = owner_of(scope)
-    reads = [n for n in scope.all(cst.Attribute) if n is not holder and self_attribute(n) == name]
-    if not name or not cls or not reads or cls.text.count(f".{name}") > len(reads) + 2:
-        return True
-    following = steps_after(step_of(holder), same_pass=True, stop=lambda step: _trains(step, False))
-    is_elsewhere = any(
-        f".{name}" in m.text for m in cls.methods if m.name not in (scope.name, "__init__")
-    )
-    return is_elsewhere or not all(step_of(read) in following for read in reads)
+    reads = attribute_reads(cls, name) if cls and name else ()
+    start, trains = step_of(holder), training_calls(scope)
+    following = {start, *steps_after(start, same_pass=True, stop=trains.__contains__)}
+    return not reads or start in trains or any(step_of(read) not in following for read in reads)
 
 
-def _is_kept_by(binding: Binding, source: cst.Call) -> bool:
+def _is_kept_by(binding: Binding, source: Result) -> bool:
     """Whether a variable is read after training that comes after its assignment."""
-    if "#" in binding.variable or _is_refilled(binding):
+    if "#" in binding.variable:
         return False
     scope, is_best = binding.step.scope, bool(_BEST.search(binding.name))
-    rivals = scope.flow.bindings[binding.variable]
-    later = _training_after(binding.step, source, any_call=is_best, unless_rebound=rivals)
-    uses = uses_of(binding)
-    if is_best and (not uses or binding.variable in scope.flow.outer_names):
-        is_shared = not scope.is_function or binding.variable in scope.flow.outer_names
-        return is_shared and (bool(later) or scope.is_function)
-    is_in_loop = any(_trains_in(loop) for loop in loops_around(binding.target))
+    later = _training_after(binding.target, source, is_best, scope.flow.bindings[binding.variable])
+    reads, is_outer = uses_of(binding), binding.variable in scope.flow.outer_names
+    if is_best and (not reads or is_outer):
+        return is_outer if scope.is_function else bool(later)
+    if not later:
+        return False
+    loops = loops_around(binding.target)
+    is_in_loop = any(is_inside(c, loop) for loop in loops for c in training_calls(scope).values())
+    call, steps = later
     return any(
-        step_of(use) in later and (is_best or is_in_loop or _is_restored(use)) for use in uses
+        step_of(read) in steps
+        and (step_of(read) is not step_of(call) or can_follow(read, call))
+        and (is_best or is_in_loop or _restoring(read))
+        for read in reads
     )
 
 
-def _trains_in(loop: cst.CSTNode) -> bool:
-    return any(_is_training(call) and is_inside(call, loop) for call in scope_of(loop).calls)
-
-
-def _is_restored(use: cst.Name) -> bool:
-    return any(method_name(outer) == "load_state_dict" for outer in ancestors(use))
-
-
-def _is_handed_on(use: cst.Name) -> bool:
-    return isinstance(parent(use), cst.Arg)
+def _restoring(read: cst.CSTNode) -> cst.Call | None:
+    calls = (each for each in ancestors(read) if isinstance(each, cst.Call))
+    return next((call for call in calls if method_name(call) == "load_state_dict"), None)
 
 
 def _training_after(
-    start: Step,
-    source: cst.Call,
-    any_call: bool = False,
-    unless_rebound: tuple[Binding, ...] | list[Binding] = (),
-) -> set[Step]:
-    """The steps that come after some training of the same model, which comes after `start`."""
-    model: cst.BaseExpression | None = receiver(source)
-    while isinstance(model, cst.Attribute | cst.Call):
-        model = model.value if isinstance(model, cst.Attribute) else model.func
-    rebuilt = start.scope.flow.bindings.get(dotted(model) or "", [])
-    fresh = [
-        b for b in rebuilt if method_name(b.value) not in ("to", "cuda", "cpu", "train", "eval")
-    ]
-    ends = {binding.step for binding in (*unless_rebound, *fresh) if binding.kind != "parameter"}
-    is_repeated = any_call and start in steps_after(start)
-    for step in sorted(steps_after(start, stop=ends.__contains__), key=lambda each: each.index):
-        if _trains(step, is_repeated and step.index < start.index):
-            return {step, *steps_after(step, stop=ends.__contains__)}
-    return set()
-
-
-def _trains(step: Step, any_call: bool) -> bool:
-    calls = [node for node in step.nodes if isinstance(node, cst.Call)]
-    return any(_is_training(call) or (any_call and _may_be_training(call)) for call in calls)
-
-
-def _may_be_training(call: cst.Call) -> bool:
-    """A call whose result is dropped or that cannot be read: an epoch could hide in it."""
-    is_unread = called(call).startswith("?") or any(
-        isinstance(o, Binding) for o in origins(call.func)
-    )
-    return is_unread and isinstance(parent(call), cst.Expr)
-
-
-@query(start=False)
-def _is_training(call: cst.Call) -> bool:
-    name = (dotted(call.func) or method_name(call)).rpartition(".")[2]
-    if method_name(call) == "step":
-        return kind_of(receiver(call)) is not Kind.SCHEDULER and len(call.args) < 2
-    if method_name(call) == "backward":
-        return True
-    if helper := referenced_function(call.func):
-        return helper.name != "__init__" and (_steps(helper) or _is_named_training(helper.name))
-    return _is_named_training(name) and not (
-        name == "train" and method_name(call) and len(call.args) < 1
-    )
-
-
-def _is_named_training(name: str) -> bool:
-    return bool(_TRAINING_CALL.search(name)) and not re.search(
-        "load|data|get_|set_|is_|log|state", name
-    )
-
-
-@query(start=False)
-def _steps(helper: Function) -> bool:
-    if ".backward(" in helper.text or re.search(r"\.step\(\w*\)", helper.text):
-        return True
-    body = body_of(helper)
-    inner = filter(None, (referenced_function(call.func) for call in body.calls)) if body else ()
-    return any(
-        "backward" in each.digest.called and each.outline is helper.outline for each in inner
-    )
+    start: cst.CSTNode, source: Result, any_call: bool = False, rivals: Sequence[Binding] = ()
+) -> _Later | None:
+    """Training of the same model, before the variable or the model is replaced."""
+    names = {name for each in walk(way_to(source)[-1]) if (name := dotted(each))}
+    rebuilt = (b for name in names for b in scope_of(start).flow.bindings.get(name, ()))
+    fresh = (each for each in rebuilt if method_name(each.value) not in _SAME_MODEL)
+    ends = {each.step for each in (*rivals, *fresh) if each.kind != "parameter"}
+    return training_after(start, ends, any_call)
 
 
 def _rebinds_weights(scope: Scope) -> bool:
     """After `p.data = ...` the old memory is the snapshot's alone."""
     cls = owner_of(scope)
-    targets = [store.target for store in scope.stores]
-    is_here = any(
-        isinstance(t, cst.Attribute) and t.attr.value == "data" and not is_self(t.value)
-        for t in targets
-    )
-    return is_here or bool(cls and re.search(r"(?<!self)\.data\s*=(?!=)", cls.text))
+    scopes = (scope, *(methods_with(cls, SETS_DATA) if cls else ()))
+    stores = (store for each in scopes for store in each.stores_by_attribute.get("data", ()))
+    return any(not is_self(store.target.value) for store in stores)

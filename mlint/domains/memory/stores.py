@@ -1,33 +1,28 @@
-"""How bad it is that a tensor on an array's memory is kept, and how to give it its own."""
+"""How bad it is that a tensor on an array's memory is kept."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from mlint.base.findings import Fix
-from mlint.domains.memory.aliases import Alias, Owner, aliases, bridged, is_single
-from mlint.domains.memory.operations import ARRAY, TENSOR
+from mlint.domains.memory.aliases import aliases
+from mlint.domains.memory.evidence import Witness, can_hang_at_exit, other_user
+from mlint.domains.memory.mentions import is_borrowed, loops_since
+from mlint.domains.memory.operations import ARRAY
+from mlint.domains.memory.owners import Alias, Owner
 from mlint.domains.memory.sinks import Place, Sink, shared_sinks
-from mlint.domains.memory.writes import writes
-from mlint.semantic.bindings import uses_of
+from mlint.domains.memory.writes import refills, writes
 from mlint.semantic.definitions import owner_of
-from mlint.semantic.edits import call_method
-from mlint.semantic.flow import (
-    Binding,
-    can_follow,
-    is_inside,
-    loops_around,
-)
-from mlint.semantic.memo import memo, query
+from mlint.semantic.edits import statement_of
+from mlint.semantic.flow import can_follow, is_inside
+from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
-from mlint.syntax.trees import dotted
-from mlint.values.calls import method_name
-from mlint.values.classes import is_dataset
-from mlint.values.names import called, origins, self_attribute
+from mlint.values.classes import attribute_reads, attribute_stores, is_dataset
+from mlint.values.identity import Trail, trail
+from mlint.values.names import called, self_attribute
 
-_EXIT_HANG_FIXED_IN = (1, 11)
+_MAX_SIBLINGS = 8
 
 
 class Risk(Enum):
@@ -41,118 +36,106 @@ class Stored:
     sink: Sink
     alias: Alias
     risk: Risk
+    reuse: Witness | None  # of the array, in the same function
 
     @property
-    def culprit(self) -> cst.CSTNode:
-        """The array: by its variable, if it has one."""
-        holder, root = self.alias.holder, self.alias.root
-        return (
-            holder.target
-            if holder and isinstance(root, cst.Call) and isinstance(holder.target, cst.Name)
-            else root
-        )
+    def trail(self) -> Trail:
+        assert self.alias.bridge
+        made = trail(self.alias.bridge, "the tensor is made here, without a copy")
+        return (*made, (self.alias.culprit, "the array comes from here"))
 
 
 @query(start=())
 def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
     """The worst alias at each place in `scope` that keeps one."""
     kept = list(shared_sinks(scope))
-    by_root: dict[object, list[Sink]] = {}
+    by_memory: dict[object, list[Sink]] = {}
     for sink, alias in kept:
         if alias.is_whole and sink.place is not Place.LIST:
-            by_root.setdefault((alias.root, alias.inner_root), []).append(sink)
+            by_memory.setdefault(alias.memory, []).append(sink)
     worst: dict[cst.CSTNode, Stored] = {}
     for sink, alias in kept:
-        risk = _risk(sink, alias, by_root.get((alias.root, alias.inner_root), []))
-        known = worst.get(sink.node)
+        reuse = _reuse(sink, alias, by_memory.get(alias.memory, []))
+        risk, known = _risk(sink, alias, bool(reuse)), worst.get(sink.node)
         if risk and (not known or risk.value < known.risk.value):
-            worst[sink.node] = Stored(sink, alias, risk)
+            worst[sink.node] = Stored(sink, alias, risk, reuse)
     return tuple(worst.values())
 
 
-def _risk(sink: Sink, alias: Alias, siblings: list[Sink]) -> Risk | None:
+def harm_of(stored: Stored) -> Witness | None:
+    """Training writes to a Parameter. For anything else, a write has to be seen."""
+    sink, alias = stored.sink, stored.alias
+    if sink.place is not Place.ATTRIBUTE:
+        return stored.reuse or other_user(alias, sink.node)
+    if alias.is_mapped or _is_written_through_self(sink):
+        return stored.reuse or other_user(alias, sink.node)
+    return other_user(alias, sink.node, must_write=True)
+
+
+def _is_written_through_self(sink: Sink) -> bool:
+    name, cls = self_attribute(sink.node), owner_of(scope_of(sink.node))
+    scopes = {scope_of(read) for read in attribute_reads(cls, name)} if cls and name else ()
+    return any(name in _written_attributes(scope) for scope in scopes)
+
+
+@query(start=frozenset())
+def _written_attributes(scope: Scope) -> frozenset[str]:
+    found = (alias for write in writes(scope) for alias in aliases(write.target, write.form))
+    return frozenset(self_attribute(alias.origin) for alias in found)
+
+
+def _risk(sink: Sink, alias: Alias, is_reused: bool) -> Risk | None:
+    scope = scope_of(sink.node)
     if sink.place is Place.LIST:
-        return Risk.SHARED if not alias.is_guess and _is_refilled_in_loop(sink, alias) else None
+        return Risk.SHARED if is_reused and not alias.is_guess else None
     is_vector = called(sink.node) == "torch.nn.utils.vector_to_parameters"
     if alias.is_guess and not (is_vector and alias.parameter):
         return Risk.POSSIBLE
-    if sink.place is Place.ATTRIBUTE and is_dataset(owner_of(scope_of(sink.node))):
+    if sink.place is Place.ATTRIBUTE and is_dataset(owner_of(scope)):
         return Risk.POSSIBLE
-    if alias.owner is Owner.BORROWED or _is_reused(sink, alias, siblings):
+    is_shared = is_reused or is_borrowed(alias, scope) or alias.memory in _also_on_self(scope)
+    if is_shared and not _replaces_its_array(sink, alias):
         return Risk.SHARED
-    can_hang = (memo().torch_version or ()) < _EXIT_HANG_FIXED_IN
     is_exposed = sink.place is Place.PARAMETER and not alias.is_cast
-    return Risk.EXIT_HANG if is_exposed and can_hang else Risk.POSSIBLE
+    return Risk.EXIT_HANG if is_exposed and can_hang_at_exit() else Risk.POSSIBLE
 
 
-def _is_reused(sink: Sink, alias: Alias, siblings: list[Sink]) -> bool:
-    """Whether a local array is stored twice, or written after it is stored."""
-    if scope_of(alias.root) is not scope_of(sink.node):
+def _replaces_its_array(sink: Sink, alias: Alias) -> bool:
+    """As in `self.x = torch.from_numpy(self.x)`, where the object made that array."""
+    name, cls = self_attribute(alias.origin), owner_of(scope_of(sink.node))
+    statement = statement_of(sink.node)
+    targets = statement.targets if isinstance(statement, cst.Assign) else ()
+    if not cls or not name or all(self_attribute(each.target) != name for each in targets):
         return False
-    if not alias.is_cast and any(
-        other.node is not sink.node
-        and (can_follow(other.node, sink.node, True) or can_follow(sink.node, other.node, True))
-        for other in siblings[:8]
-    ):
-        return True
-    is_made_once = any(not is_inside(alias.root, loop) for loop in loops_around(sink.node))
-    if is_made_once and alias.is_whole and alias.key is None and not alias.is_cast:
-        return True
-    is_after = any(can_follow(write, sink.node, same_pass=True) for write in _refills(alias))
-    return is_after or _is_refilled_in_loop(sink, alias) or _escapes(alias.holder)
+    earlier = (a for store in attribute_stores(cls, name) for a in aliases(store.value, ARRAY))
+    return all(a.owner is not Owner.BORROWED or a.memory == alias.memory for a in earlier)
 
 
-def _refills(alias: Alias) -> list[cst.CSTNode]:
-    """The writes into the array itself, as opposed to those through a tensor."""
-    return _array_writes(scope_of(alias.root)).get(_identity(alias), [])
-
-
-def _identity(alias: Alias) -> object:
-    return alias.holder or dotted(alias.root) or alias.root
-
-
-@query()
-def _array_writes(scope: Scope) -> dict[object, list[cst.CSTNode]]:
-    targets = [(write.node, write.target) for write in writes(scope) if write.form is ARRAY]
-    filling = [call for call in scope.calls if method_name(call) in ("readinto", "recv_into")]
-    targets += [(call, call.args[0].value) for call in filling if call.args]
-    found: dict[object, list[cst.CSTNode]] = {}
-    for node, target in targets:
-        for alias in aliases(target, ARRAY):
-            if not alias.bridge and alias.key is None:
-                found.setdefault(_identity(alias), []).append(node)
-    return found
-
-
-def _is_refilled_in_loop(sink: Sink, alias: Alias) -> bool:
-    made = alias.holder.target if alias.holder else None
-    return alias.is_whole and any(
-        is_inside(write, loop) and not (made and is_inside(made, loop))
-        for loop in loops_around(sink.node)
-        for write in _refills(alias)
-    )
-
-
-def _escapes(holder: Binding | None) -> bool:
-    """Whether the array itself is also put on self."""
-    stores = holder.step.scope.stores if holder else ()
-    uses = uses_of(holder) if holder else ()
-    return any(store.value in uses and self_attribute(store.target) for store in stores)
-
-
-def made_at(stored: Stored) -> tuple[tuple[cst.CSTNode, str], ...]:
-    """The related places of a finding."""
-    bridge = stored.alias.bridge
-    made = ((bridge, "the tensor is made here, without a copy"),) if bridge else ()
-    return (*made, (stored.culprit, "the array comes from here"))
-
-
-def clone_fix(stored: Stored, safe: bool) -> Fix | None:
-    value = stored.sink.value
-    found = bridged(value, TENSOR)
-    may_be_other = "None" in origins(value) or any(alias.key is not None for alias in found)
-    tensors = {alias.entry for alias in found} if may_be_other else {value}
-    if not all(each and scope_of(each) is scope_of(value) and is_single(each) for each in tensors):
+def _reuse(sink: Sink, alias: Alias, siblings: list[Sink]) -> Witness | None:
+    """Where the function stores the array a second time, or writes it after the store."""
+    written = refills(scope_of(sink.node)).get(alias.memory, [])
+    loops = loops_since(alias, sink.node) if alias.is_whole else []
+    if refill := next((w for loop in loops for w in written if is_inside(w, loop)), None):
+        return Witness(refill, "the array is refilled here")
+    if sink.place is Place.LIST:
         return None
-    edits = sorted(edit for each in tensors if each for edit in call_method(each, "clone()"))
-    return Fix("Store a clone", tuple(edits), safe and not may_be_other)
+    if later := next((w for w in written[::-1][:_MAX_SIBLINGS] if _follows(w, sink.node)), None):
+        return Witness(later, "the array is written here")
+    if alias.is_cast:
+        return None
+    for other in siblings[:_MAX_SIBLINGS]:
+        if _follows(other.node, sink.node) or _follows(sink.node, other.node):
+            return Witness(other.node, "the same array is stored here")
+    return Witness(sink.node, "each pass of the loop stores the same array") if loops else None
+
+
+def _follows(later: cst.CSTNode, earlier: cst.CSTNode) -> bool:
+    return later is not earlier and can_follow(later, earlier, same_pass=True)
+
+
+@query(start=frozenset())
+def _also_on_self(scope: Scope) -> frozenset[object]:
+    """The arrays that it keeps as they are."""
+    kept = (s.value for s in scope.stores if self_attribute(s.target) and not s.path)
+    names = (value for value in kept if isinstance(value, cst.Name))
+    return frozenset(a.memory for name in names for a in aliases(name, ARRAY) if not a.bridge)

@@ -12,7 +12,7 @@ def train_one_epoch(model, optimizer):
 
 
 def trained_by_a_helper(model, optimizer, evaluate):
-    best_weights, lowest = model.state_dict(), 1e9  # expect: ML304
+    best_weights, lowest = model.state_dict(), evaluate(model)  # expect: ML304
     for epoch in range(9):
         train_one_epoch(model, optimizer)
         if evaluate(model) < lowest:

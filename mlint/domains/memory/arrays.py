@@ -1,0 +1,135 @@
+"""What shows that a value is a NumPy array, and of which dtype."""
+
+from __future__ import annotations
+
+from mlint.domains.memory.operations import ARRAY, named_dtype, option, view_of
+from mlint.facts import sharing as facts
+from mlint.semantic.bindings import bindings_of
+from mlint.semantic.flow import Binding
+from mlint.semantic.memo import query
+from mlint.syntax import cst
+from mlint.syntax.trees import walk
+from mlint.values.containers import entries
+from mlint.values.evidence import tested_types
+from mlint.values.inference import infer, operator_operands
+from mlint.values.model import (
+    Argument,
+    At,
+    Constant,
+    Container,
+    Frame,
+    Operand,
+    Part,
+    Result,
+    Value,
+)
+from mlint.values.names import qualified_name, self_attribute
+
+_ARRAY_TYPES = ("numpy.ndarray", "numpy.typing.NDArray", "numpy.memmap", "numpy.array")
+_MAKES_SCALAR = ("numpy.prod", "numpy.sum", "numpy.float32", "numpy.float64")
+_GIVES_ARRAY = (".astype", ".to_numpy", ".toarray", ".numpy")
+_FROM_ITEMS = ("numpy.array", "numpy.asarray", "numpy.stack", "numpy.concatenate")
+_KEEPS_DTYPE = ("Minus", "Add", "Subtract", "Multiply")
+_ANY_DTYPE = frozenset({""})
+
+
+@query(start=False)
+def is_array(value: Value) -> bool:
+    """Whether there is evidence that it can be one."""
+    if isinstance(value, Argument):
+        return any(map(_names_array_type, _annotation_of(value.binding)))
+    if isinstance(value, Part):
+        if self_attribute(value.node):
+            return any(map(is_array, _stored_in(value)))
+        is_view = not value.attribute or value.attribute in facts.ARRAY_ATTRIBUTES
+        return value.attribute == "values" or (is_view and is_array(value.whole))
+    if not isinstance(value, Result):
+        return False
+    if value.operation.startswith("numpy.") or value.operation in _GIVES_ARRAY:
+        return value.operation not in _MAKES_SCALAR
+    view = view_of(value, ARRAY)
+    sources = [view.source] if view else _operands(value)
+    return any(is_declared_array(each) or any(map(is_array, infer(each))) for each in sources)
+
+
+def is_declared_array(operand: Operand) -> bool:
+    """By the annotation of its variable, or by an `isinstance` test on the way."""
+    if not isinstance(operand, At) or not isinstance(operand.node, cst.Name):
+        return False
+    declared = [node for each in bindings_of(operand.node) for node in _annotation_of(each)]
+    # A helper that takes an array or a tensor tells nothing of what one caller gives it.
+    takes_either = any(qualified_name(node) == "torch.Tensor" for node in declared)
+    if takes_either and isinstance(operand.context, Frame):
+        return False
+    tested = tested_types(operand.node, through_rebinding=True) or ()
+    return any(map(_names_array_type, declared)) or any(each in _ARRAY_TYPES for each in tested)
+
+
+def may_have_dtype(value: Value, dtype: str) -> bool:
+    return not _dtypes(value).isdisjoint(("", dtype)) or not _dtypes(value)
+
+
+@query(start=frozenset())
+def _dtypes(value: Value) -> frozenset[str]:
+    """Those that an array, or an array made of it, can have. "" stands for any."""
+    if isinstance(value, Constant):
+        return frozenset({{int: "int64", float: "float64"}.get(type(value.value), "")})
+    if isinstance(value, Container):
+        held = _joined([entry.operand for entry in entries(value)])
+        return held if held <= {"int64", "float64"} or len(held) == 1 else _ANY_DTYPE
+    if isinstance(value, Part):
+        if self_attribute(value.node):
+            return frozenset().union(*map(_dtypes, _stored_in(value))) or _ANY_DTYPE
+        return _dtypes(value.whole) if value.attribute in ("", "T") else _ANY_DTYPE
+    return _result_dtypes(value) if isinstance(value, Result) else _ANY_DTYPE
+
+
+def _result_dtypes(result: Result) -> frozenset[str]:
+    name = result.operation
+    if result.invocation and result.invocation.is_open:
+        return _ANY_DTYPE
+    position = {".astype": 0, "numpy.array": 1, "numpy.asarray": 1, **facts.FLOAT64_MAKERS}.get(
+        name
+    )
+    if (given := option(result, "dtype", position)) is not None:
+        return frozenset({named_dtype(given)})
+    if name in facts.FLOAT64_MAKERS or name in facts.DTYPES:
+        return frozenset({facts.DTYPES.get(name, "float64")})
+    is_rearranged = name in (".reshape", ".transpose", ".squeeze", ".copy", ".flatten", ".ravel")
+    if result.subject is not None and (is_rearranged or name in _FROM_ITEMS):
+        return _joined([result.subject])
+    if isinstance(result.node, cst.AugAssign) and result.subject is not None:
+        return _joined([result.subject])
+    if name not in (*_KEEPS_DTYPE, "Divide"):
+        return _ANY_DTYPE
+    # A Python number takes on the dtype of the array, so only the two widest are certain.
+    found = _joined(_operands(result))
+    if not found <= {"int64", "float64"}:
+        return _ANY_DTYPE
+    return frozenset({"float64"}) if name == "Divide" else found
+
+
+def _joined(operands: list[Operand]) -> frozenset[str]:
+    return frozenset().union(*(_dtypes(value) for each in operands for value in infer(each)))
+
+
+def _operands(result: Result) -> list[Operand]:
+    return [At(each, result.context) for each in operator_operands(result.node)]
+
+
+def _stored_in(attribute: Part) -> list[Value]:
+    """What the class puts into an attribute of self."""
+    assert isinstance(attribute.node, cst.Attribute)
+    found = infer(attribute.node).present
+    return [each for each in found if not (isinstance(each, Part) and self_attribute(each.node))]
+
+
+def _annotation_of(binding: Binding) -> list[cst.CSTNode]:
+    annotation = binding.target.annotation if isinstance(binding.target, cst.Param) else None
+    return list(walk(annotation.annotation)) if annotation else []
+
+
+def _names_array_type(node: cst.CSTNode) -> bool:
+    if isinstance(node, cst.SimpleString):
+        return "ndarray" in node.value.lower()
+    return qualified_name(node) in _ARRAY_TYPES
