@@ -22,6 +22,10 @@ ROW_KEEPERS = (
     | table("pandas.get_dummies pandas.merge numpy.nan_to_num")
     | table("TensorDataset DataLoader", "torch.utils.data.")
 )
+# Those of tf.data.
+DATASET_KEEPERS = table(
+    "tensorflow.data.Dataset.from_tensor_slices .batch .shuffle .prefetch .cache"
+)
 # Each gives some of the rows.
 ROW_PICKERS = table("head tail query sample drop", ".")
 # Each puts the tables of its first argument together.
@@ -31,5 +35,6 @@ CONCATENATIONS = (
     | table("pandas.concat torch.cat")
 )
 
+ONE_HOTS = table("pandas.get_dummies sklearn.preprocessing.label_binarize")
 ARGMAXES = table(".argmax numpy.argmax torch.argmax tensorflow.argmax")
 ROUNDINGS = table(".round round numpy.round numpy.around numpy.rint torch.round")

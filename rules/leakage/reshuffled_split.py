@@ -23,7 +23,9 @@ from collections.abc import Iterator
 from mlint.domains.rows.shuffling import reshuffles
 from mlint.toolkit import (
     Calls,
+    Context,
     Fix,
+    Reaches,
     Report,
     Result,
     Scope,
@@ -40,20 +42,20 @@ from mlint.toolkit import (
     rule,
     scope_of,
     structure,
+    timeline,
     trail,
 )
 
 _OPTION = "reshuffle_each_iteration"
+_CUTS = Reaches(Calls("skip"))
 
 
-@rule("ML705", "reshuffled-split", on=Calls("take") & Calls("skip"), fixes="unsafe")
+@rule("ML705", "reshuffled-split", on=_CUTS & Reaches(Calls("take")), fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
-    takes = [call for call in scope.calls if method_name(call) == "take" and not _is_a_look(call)]
     reported: set[Result] = set()
-    for skip in (call for call in scope.calls if takes and method_name(call) == "skip"):
-        take = next((take for take in takes if _are_halves(take, skip)), None)
-        causes = reshuffles(infer(receiver(skip))) if take else ()
-        if not take or not causes or reported.issuperset(causes):
+    for take, skip, context in _cuts(scope):
+        causes = reshuffles(infer(receiver(skip), context))
+        if reported.issuperset(causes):
             continue
         reported.update(causes)
         is_shuffle = all(cause.operation == ".shuffle" for cause in causes)
@@ -66,7 +68,18 @@ def check(scope: Scope) -> Iterator[Report]:
             else "load it with `shuffle=False`, or load each part by itself",
             related=(*trail(causes[0], "it is reshuffled here"), (take, "the other part")),
             fix=_shuffle_once(causes[0].node, scope) if is_shuffle and len(causes) == 1 else None,
+            context=context,
         )
+
+
+def _cuts(scope: Scope) -> Iterator[tuple[cst.Call, cst.Call, Context]]:
+    for moment in timeline(scope, _CUTS).calls:
+        if not moment.call or method_name(moment.call) != "skip":
+            continue
+        for take in moment.step.scope.calls:
+            is_half = method_name(take) == "take" and _are_halves(take, moment.call, moment.context)
+            if is_half and not _is_a_look(take):
+                yield take, moment.call, moment.context
 
 
 def _is_a_look(take: cst.Call) -> bool:
@@ -74,15 +87,14 @@ def _is_a_look(take: cst.Call) -> bool:
     return is_looped_over and number(argument(take, 0, "count")) is not None
 
 
-def _are_halves(take: cst.Call, skip: cst.Call) -> bool:
+def _are_halves(take: cst.Call, skip: cst.Call, context: Context) -> bool:
     one, other = (argument(call, 0, "count") for call in (take, skip))
-    if not one or not other or set(infer(receiver(take))).isdisjoint(infer(receiver(skip))):
+    taken, skipped = (set(infer(receiver(call), context)) for call in (take, skip))
+    if not one or not other or taken.isdisjoint(skipped):
         return False
-    if isinstance(one, cst.Name) and infer(one) == infer(other):
-        return True
-    if number(one) is not None and number(other) is not None:
-        return number(one) == number(other)
-    return structure(one) == structure(other)
+    is_same_name = isinstance(one, cst.Name) and infer(one, context) == infer(other, context)
+    is_same_number = number(one) is not None and number(one) == number(other)
+    return is_same_name or is_same_number or structure(one) == structure(other)
 
 
 def _shuffle_once(shuffle: cst.CSTNode, scope: Scope) -> Fix | None:

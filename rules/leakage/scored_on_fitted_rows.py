@@ -8,9 +8,9 @@ The score then measures memory: on random labels a tree gets 1.00. There are thr
 - A `DataLoader` that is named for validation or testing wraps the training set, while the held-out
   set reaches no loader.
 
-Quiet: a final refit after the scoring; a training score; a scikit-learn estimator or wrapper that
-is used for every fold, as its `fit` starts afresh; weights that are reset in the loop; loaders with
-samplers, and a loader such as `train_eval_loader`.
+Quiet: a final refit after the scoring; a training score; a fit without labels; a scikit-learn
+estimator or wrapper that is used for every fold, as its `fit` starts afresh; weights that are reset
+in the loop; loaders with samplers, and a loader such as `train_eval_loader`.
 
 Fit a fresh model on the training side, and score it on the other.
 """
@@ -49,7 +49,7 @@ def check(scope: Scope) -> Iterator[Report]:
     yield from _loaders_of_training_set(scope)
     for trial in trials(scope):
         held_out = [r for r in trial.rows if any(cut.is_held_out for cut in r.all(Cut))]
-        for fit in trial.fits if held_out else ():
+        for fit in [fit for fit in trial.fits if fit.has_labels] if held_out else ():
             cuts = (held_out_from(rows, rows_of(fit.rows)) for rows in held_out)
             if (cut := next(filter(None, cuts), None)) and trial.is_scored:
                 yield Report(

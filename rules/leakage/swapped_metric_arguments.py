@@ -81,8 +81,9 @@ def _are_swapped(first: At, second: At) -> bool:
         return False
     if any(firsts):
         return all(firsts) and (_is_split_off(second) or not is_named_prediction(second.node))
-    is_named_so = is_named_prediction(first.node) and is_named_truth(second.node)
-    return is_named_so and not _is_split_off(first)
+    if not is_named_prediction(first.node) or _is_split_off(first):
+        return False
+    return is_named_truth(second.node) or _is_split_off(second)
 
 
 def _is_split_off(at: At) -> bool:

@@ -248,6 +248,13 @@ def concatenations(operation):
     return sorted(numbers(applied(operation, [[table, table]]))) == [1, 1, 2, 2, 3, 3]
 
 
+def one_hots(operation):
+    module, _, word = operation.rpartition(".")
+    options = {"classes": [0, 1, 2]} if "binarize" in word else {}
+    made = getattr(importlib.import_module(module), word)([2, 0, 1], **options)
+    return np.argmax(np.array(made), 1).tolist() == [2, 0, 1]
+
+
 def argmaxes(operation):
     return int(applied(operation, [TENSOR])) == 0
 

@@ -34,6 +34,7 @@ HOLDS = {
     "row_keepers": frames.ROW_KEEPERS - frames.CONVERSIONS,
     "row_pickers": frames.ROW_PICKERS,
     "concatenations": frames.CONCATENATIONS,
+    "one_hots": frames.ONE_HOTS,
     "argmaxes": frames.ARGMAXES - {"tensorflow.argmax"},
     "roundings": frames.ROUNDINGS,
 }
@@ -144,7 +145,10 @@ def changes(data):
     return str(list(data.as_numpy_iterator())) != str(list(data.as_numpy_iterator()))
 for name in {sorted(estimators.SHUFFLING_SOURCES)}:
     assert changes(load(name, seed=1)) and not changes(load(name, shuffle=False)), name
-rows = tf.data.Dataset.range(99)
+rows = tf.data.Dataset.from_tensor_slices(range(99))
+for name in {sorted(name[1:] for name in frames.DATASET_KEEPERS if name[0] == ".")}:
+    kept = getattr(rows, name)(*([] if name == "cache" else [3]))
+    assert sorted(np.ravel(list(kept.as_numpy_iterator()))) == list(range(99))
 assert {tensorflow_api.DATASET_TRANSFORMS!r} <= set(dir(rows))
 print(
     changes(rows.shuffle(99, seed=1).map(abs).batch(2).prefetch(1)),

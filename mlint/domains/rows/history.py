@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from mlint.domains.rows.naming import words_in
 from mlint.domains.rows.objects import estimators_of, given, is_network
 from mlint.facts import estimators
 from mlint.semantic.definitions import owner_of
@@ -41,6 +42,16 @@ class Fit:
     call: cst.Call
     estimator: Values
     rows: Operand
+
+    @property
+    def has_labels(self) -> bool:
+        """A booster's rows, and a network's, may bring their own."""
+        labels = invocation_of(self.call, self.moment.context).operand(1, "y")
+        return (
+            labels is not None
+            or last_word(self.call.func) == "train"
+            or any(map(is_network, self.estimator))
+        )
 
 
 class Write(NamedTuple):
@@ -103,7 +114,7 @@ def current_fits(estimator: Values, at: At) -> tuple[Fit, ...]:
     elif fits_it(start):
         found = [start]
     else:
-        found = nearest(start, fits_it, forward=False, same_pass=True)
+        found = nearest(start, partial(_may_fit, estimator), forward=False, same_pass=True)
         # A path that skips a loop, or a fit under `if`, is hardly the one that is meant.
         replaced = {
             earlier
@@ -133,6 +144,16 @@ def previous_fits(fit: Fit) -> tuple[Fit, ...]:
 def _fits(estimator: Values, moment: Moment) -> bool:
     fit = fit_at(moment)
     return fit is not None and may_be_same(fit.estimator, estimator)
+
+
+def _may_fit(estimator: Values, moment: Moment) -> bool:
+    """So may a `retrain(model, ...)` that mlint cannot read."""
+    call = moment.call
+    if not call or fit_at(moment) or moment.is_opened:
+        return _fits(estimator, moment)
+    is_named_so = any(word.endswith(("train", "fit")) for word in words_in(last_word(call.func)))
+    handed = (infer(each.value, moment.context) for each in call.args)
+    return is_named_so and any(may_be_same(each, estimator) for each in handed)
 
 
 def resets_weights(network: Values, moment: Moment) -> bool:

@@ -67,7 +67,10 @@ def _names_columns(key: Value) -> bool:
 
 
 def _fold(key: Value) -> Cut | None:
-    """`train` and `test` in `for train, test in folds.split(X)`."""
+    """`train` and `test` in `for train, test in folds.split(X)`, or a split's row numbers."""
+    if isinstance(key, Part) and isinstance(key.whole, Result) and key.key in (0, 1):
+        is_split = maker_word(key.whole) == "train_test_split"
+        return Cut(key.whole, key.key == 1) if is_split else None
     pair = key.whole if isinstance(key, Part) and key.key in (0, 1) else None
     if not isinstance(key, Part) or not isinstance(pair, Part) or pair.attribute:
         return None

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 
 from mlint.facts.frames import CONVERSIONS
+from mlint.facts.names import table
 from mlint.syntax import cst
 from mlint.syntax.trees import last_word
 from mlint.values.constants import string
 
 _TRUTH = ("true", "truth", "test", "label", "target", "actual")
 _PREDICTION = ("pred", "ypred", "yhat", "hat")
+_METRICS = table("accuracy auc confusion error mae metrics mse report rmse rmsle score")
+_OUTPUTS = table("logit logits prob probs proba probas probabilities")
 
 
 def words_in(name: str) -> list[str]:
@@ -20,6 +23,15 @@ def words_in(name: str) -> list[str]:
 def is_named_prediction(node: cst.BaseExpression) -> bool:
     words = words_in(_name(node))
     return any(w.startswith(_PREDICTION) and not w.startswith(("predictor", "hate")) for w in words)
+
+
+def is_named_output(node: cst.BaseExpression) -> bool:
+    is_output = any(word in _OUTPUTS for word in words_in(_name(node)))
+    return is_output or is_named_prediction(node)
+
+
+def is_named_metric(function: cst.BaseExpression) -> bool:
+    return not _METRICS.isdisjoint(words_in(last_word(function)))
 
 
 def is_named_truth(node: cst.BaseExpression) -> bool:

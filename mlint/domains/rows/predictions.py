@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlint.domains.rows.history import writes_before
 from mlint.domains.rows.indexing import column_index, column_names
+from mlint.domains.rows.naming import is_named_output
 from mlint.domains.rows.objects import estimators_of, final_estimators, given, maker_word
 from mlint.facts import estimators, frames
 from mlint.semantic.bindings import bindings_of
@@ -15,7 +16,7 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import scope_of
 from mlint.syntax import cst
 from mlint.syntax.trees import last_word
-from mlint.values.constants import constant, string
+from mlint.values.constants import constant, number, string
 from mlint.values.containers import entries
 from mlint.values.inference import infer, operator_operands
 from mlint.values.model import (
@@ -32,9 +33,15 @@ from mlint.values.model import (
 )
 from mlint.values.results import is_module_instance
 
-_KEEPING = frames.CONVERSIONS | frames.CONCATENATIONS | {"int", "float", ".item", ".data"}
+_KEEPING = (
+    frames.CONVERSIONS
+    | frames.ONE_HOTS
+    | frames.CONCATENATIONS
+    | {"int", "float", ".item", ".data"}
+)
 _ARITHMETIC = ("Add", "Multiply", "Divide", "Power")
-_MODEL_NAMES = ("model", "net", "network", "classifier")
+# What a call of one of these names gives is the output of a model.
+_LAST_STEPS = ("model", "net", "network", "classifier", "sigmoid", "softmax")
 
 
 class Prediction(NamedTuple):
@@ -108,6 +115,10 @@ def _of_operation(made: Result | Instance) -> Predictions:
         return predictions_of(first)
     if not isinstance(made, Result):
         return (None,)
+    if operation == ".transform" and any(
+        maker_word(e) in estimators.ENCODERS for e in infer(first)
+    ):
+        return predictions_of(given(made, 0))
     if operation == "numpy.append":
         return tuple(filter(None, predictions_of(given(made, 1)))) or (None,)
     if (direct := _of_model(made)) is not None:
@@ -142,8 +153,6 @@ def _inputs(made: Result) -> Iterator[Operand | None]:
         *frames.ROUNDINGS,
         ".clip",
         ".mean",
-        ".sigmoid",
-        ".softmax",
     ):
         yield made.subject
 
@@ -172,7 +181,7 @@ def _of_model(made: Result) -> Prediction | None:
         is_label = word == "predict" and not is_raw and _gives_labels(made.subject)
         return Prediction(made.node, is_label or word == "predict_classes")
     is_layer = made.layer is not None and is_module_instance(made.layer)
-    return Prediction(made.node) if is_layer or word in _MODEL_NAMES else None
+    return Prediction(made.node) if is_layer or word in _LAST_STEPS else None
 
 
 def _gives_labels(model: Operand | None) -> bool:
@@ -194,19 +203,24 @@ def _has_only_labels(classifier: Value) -> bool:
 
 
 def _decided(node: cst.CSTNode, scores: Operand | None, is_label: bool = True) -> Predictions:
-    return tuple({each and Prediction(node, is_label): None for each in predictions_of(scores)})
+    found = predictions_of(scores)
+    if not any(found) and isinstance(scores, At) and is_named_output(scores.node):
+        return (Prediction(node, is_label),)
+    return tuple(dict.fromkeys(each and Prediction(node, is_label) for each in found))
 
 
 def _thresholded(comparison: Result) -> Predictions:
     node, context = comparison.node, comparison.context
     assert isinstance(node, cst.Comparison)
-    operator, limit = node.comparisons[0].operator, node.comparisons[0].comparator
-    if isinstance(operator, cst.Equal | cst.NotEqual):
+    scores, limit = node.left, node.comparisons[0].comparator
+    if isinstance(node.comparisons[0].operator, cst.Equal | cst.NotEqual):
         is_class = isinstance(constant(limit, context), int | str)
-        return predictions_of(At(node.left, context)) if is_class else (None,)
+        return predictions_of(At(scores, context)) if is_class else (None,)
+    if number(scores, context) is not None:
+        scores, limit = limit, scores
     if any(predictions_of(At(limit, context))):
         return (Prediction(node),)
-    return _decided(node, At(node.left, context), not _is_swept(limit, context))
+    return _decided(node, At(scores, context), not _is_swept(limit, context))
 
 
 def _is_swept(limit: cst.BaseExpression, context: Context) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mlint.domains.rows.history import Write, rows_argument, writes_before
 from mlint.domains.rows.indexing import choices, column_index, column_names, row_picks
-from mlint.domains.rows.objects import estimators_of, given, maker_word
+from mlint.domains.rows.objects import components, estimators_of, given, maker_word
 from mlint.domains.rows.steps import Copying, Cut, Narrowing, Overwrite, Rows, RowStep, Transform
 from mlint.facts import estimators, frames
 from mlint.semantic.memo import query
@@ -31,6 +31,7 @@ from mlint.values.model import (
 )
 
 _TRANSFORMS = frozenset({".transform", ".fit_transform"})
+_KEEPING_ROWS = frames.ROW_KEEPERS | frames.DATASET_KEEPERS | frames.CONCATENATIONS
 _MAX_WAYS = 24  # by which rows reach one value; the first are kept
 
 
@@ -102,12 +103,19 @@ def _of_call(made: Result | Instance) -> Iterable[Rows]:
     operation = made.operation
     is_method = isinstance(made, Result) and operation.startswith(".")
     first = made.subject if isinstance(made, Result) and is_method else given(made, 0, "data")
-    if operation in frames.ROW_KEEPERS or operation in frames.CONCATENATIONS:
+    if operation in _KEEPING_ROWS:
         return rows_of(first)
     if not isinstance(made, Result):
         return ()
     if maker_word(made) in estimators.SPLIT_FUNCTIONS:
         return (*_side(made, 0), *_side(made, 1))
+    if (
+        operation == ".apply"
+        and isinstance(f := given(made, 0), At)
+        and isinstance(f.node, cst.Lambda)
+    ):
+        # As in `table.groupby("y").apply(lambda group: group.sample(n, replace=True))`.
+        return (rows for rows in rows_of(At(f.node.body, f.context)) if rows.all(Copying))
     if operation == ".append":
         return (*rows_of(first), *rows_of(given(made, 0, "other")))
     if operation in _TRANSFORMS:
@@ -147,7 +155,7 @@ def _copies_rows(made: Result) -> bool:
     if made.operation == ".sample":
         return constant(replaces) is True
     if made.operation[1:] in estimators.RESAMPLING_METHODS:
-        samplers = estimators_of(made.subject)
+        samplers = estimators_of(made.subject).each(components)
         return any(maker_word(each) in estimators.OVERSAMPLERS for each in samplers)
     if made.operation == "?.resample":  # Signal libraries have one too.
         return given(made, None, "n_samples") is not None and constant(replaces) is not False

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlint.domains.rows.history import Fit, current_fits, fit_at, rows_argument, story_of
+from mlint.domains.rows.indexing import column_index, column_names
+from mlint.domains.rows.naming import is_named_metric
 from mlint.domains.rows.objects import estimators_of, given, library_word, maker_word
 from mlint.domains.rows.provenance import rows_of
 from mlint.domains.rows.steps import Cut, Rows
 from mlint.facts import estimators
+from mlint.semantic.bindings import bindings_of, uses_of
 from mlint.semantic.definitions import function_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
@@ -56,7 +59,7 @@ class Trial:
     @property
     def is_scored(self) -> bool:
         if isinstance(self.node, cst.Call) and self.method in estimators.PREDICTING_METHODS:
-            return any(map(_measures, derived_uses(self.node, self.context)))
+            return _is_measured(At(self.node, self.context))
         return True
 
     def trail(self, cut: Cut) -> Trail:
@@ -136,14 +139,32 @@ def _is_score_read(fit: Fit) -> bool:
     return any(last_word(node) in estimators.SEARCH_SCORES for node in reads)
 
 
+@query(start=False)
+def _is_measured(predictions: At) -> bool:
+    found = derived_uses(*predictions)
+    return any(map(_measures, found)) or any(_is_measured(at) for u in found for at in _kept_in(u))
+
+
+def _kept_in(use: Use) -> Iterator[At]:
+    """The later reads of the array, after `out_of_fold[rows] = predictions`."""
+    target = use.node
+    if use.role == "stored" and isinstance(target, cst.Subscript):
+        index = column_index(target)
+        is_column = index and column_names(At(index, use.value.context))
+        holders = (
+            () if is_column or not isinstance(target.value, cst.Name) else bindings_of(target.value)
+        )
+        yield from (At(name, use.value.context) for each in holders for name in uses_of(each))
+
+
 def _measures(use: Use) -> bool:
     """Whether it holds predictions against something."""
     node = use.node
     if use.role == "passed" and isinstance(node, cst.Call):
         function = called(node)
-        return (
-            function.startswith("sklearn.metrics.") or library_word(function) in estimators.METRICS
-        )
+        is_known = library_word(function) in estimators.METRICS
+        is_named_so = not use.is_followed and len(node.args) > 1 and is_named_metric(node.func)
+        return function.startswith("sklearn.metrics.") or is_known or is_named_so
     if isinstance(node, cst.Comparison):
         compares = isinstance(node.comparisons[0].operator, cst.Equal | cst.NotEqual)
     else:

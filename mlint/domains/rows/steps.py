@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from mlint.domains.rows.history import Fit, current_fits
-from mlint.domains.rows.objects import components, maker_word
+from mlint.domains.rows.objects import components, estimators_of, given, maker_word
 from mlint.syntax import cst
+from mlint.values.constants import constant
 from mlint.values.identity import is_same
 from mlint.values.model import At, Instance, Result, Value, Values
 
@@ -51,7 +52,14 @@ class Transform:
 
     @property
     def fits(self) -> tuple[Fit, ...]:
-        return current_fits(self.transformer, self.at)
+        """Those of the model itself, for `SelectFromModel(model, prefit=True)`."""
+        borrowers = [
+            each for each in self.transformer if constant(given(each, None, "prefit")) is True
+        ]
+        fitted = (
+            estimators_of(given(borrowers[0], 0, "estimator")) if borrowers else self.transformer
+        )
+        return current_fits(fitted, self.at)
 
     @property
     def classes(self) -> frozenset[str]:

@@ -8,6 +8,7 @@ from sklearn.metrics import classification_report, f1_score, r2_score, recall_sc
 from sklearn.metrics import roc_auc_score as auc
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, train_test_split
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import LabelBinarizer
 from sklearn.tree import DecisionTreeClassifier
 
 
@@ -31,6 +32,9 @@ def labels_of_scores(X, y, network):
     auc(y, np.argmax(scores, axis=1))  # expect: ML706
     auc(y, [1 if score >= 0.5 else 0 for score in scores])  # expect: ML706
     auc(y, [round(score) for score in scores])  # expect: ML706
+    auc(y, 0.5 < scores)  # expect: ML706
+    auc(y, LabelBinarizer().fit(y).transform(scores.argmax(1)))  # expect: ML706
+    auc(y, torch.sigmoid(network.head(X)).round())  # expect: ML706
     auc(y, 1 * (scores > 0.5))  # expect: ML706
 
 
@@ -42,6 +46,12 @@ def in_torch(model, loader):
         answers.extend(y.cpu().numpy())
     auc(answers, guesses)  # expect: ML706
     return f1_score(guesses, answers, average="weighted")  # expect: ML707
+
+
+def of_named_output(result):
+    logits, labels = result
+    auc(labels.argmax(-1), logits)
+    return auc(labels, logits.argmax(-1))  # expect: ML706
 
 
 def report(truth, output):

@@ -27,6 +27,13 @@ def in_folds(X, y, model):
         print(model.score(X.iloc[test], y.iloc[test]))
 
 
+def by_row_numbers(X, y, model, clusters):
+    train, test = train_test_split(range(len(X)))
+    model.fit(X, y)  # expect: ML703
+    clusters.fit(X)
+    return model.score(X[test], y[test]), clusters.score(X[test])
+
+
 def watched(X, y):
     X_train, X_test, y_train, y_test = train_test_split(X, y)
     lgb.train({}, lgb.Dataset(X, y), valid_sets=[lgb.Dataset(X_test, y_test)])  # expect: ML703
@@ -41,6 +48,13 @@ def refitted_at_the_end(X, y, unlabelled, model):
     print(model.score(X_test, y_test))
     model.fit(X, y)
     return model.predict(unlabelled), model.predict(X_test)
+
+
+def refitted_out_of_sight(X, y, model, retrain):
+    X_train, X_test, y_train, y_test = train_test_split(X, y)
+    model.fit(X, y)
+    retrain(model, X_train, y_train)
+    return model.score(X_test, y_test)
 
 
 def other_rows(X, y, model):

@@ -2,6 +2,7 @@ import keras
 import numpy as np
 import pandas as pd
 import scipy.signal
+import tensorflow as tf
 import torch
 from imblearn.over_sampling import SMOTE as Balancer
 from imblearn.pipeline import make_pipeline
@@ -62,6 +63,26 @@ def loaded(X, y):
     X_train, X_test, y_train, y_test = split(X, y)
     for batch in DataLoader(TensorDataset(torch.tensor(X_test), torch.tensor(y_test))):
         print(batch)
+
+
+def by_group(table, model, rmse):
+    even = table.groupby("y").apply(lambda rows: rows.sample(9, replace=True))  # expect: ML701
+    train, test = split(even)
+    print(rmse(test.y, model.fit(train[["a"]], train.y).predict(test[["a"]])))
+
+
+def out_of_fold(X, y, model):
+    X, y = Balancer().fit_resample(X, y)  # expect: ML701
+    guesses = np.zeros(len(y))
+    for train, test in list(KFold().split(X)):
+        guesses[test] = model.fit(X[train], y[train]).predict(X[test])
+    print(f1_score(y, guesses))
+
+
+def as_datasets(X, y, network):
+    X, y = Balancer().fit_resample(X, y)  # expect: ML701
+    a, b, c, d = split(X, y)
+    network.fit(a, c, validation_data=tf.data.Dataset.from_tensor_slices((b, d)).batch(8))
 
 
 class Experiment:

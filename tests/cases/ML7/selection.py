@@ -43,6 +43,11 @@ def encoded(table, model):
     return cross_val_score(model, table.drop(columns="y"), table.y)
 
 
+def by_a_fitted_model(X, y, forest, model):
+    forest.fit(X, y)  # expect: ML702
+    return cross_val_score(model, SelectFromModel(forest, prefit=True).transform(X), y)
+
+
 def on_the_training_side(X, y, model):
     chooser = SelectKBest().fit(X, y)
     print(chooser.scores_)

@@ -13,3 +13,7 @@ def scale(X):
 
 def measure(truth, output):
     print(average_precision_score(truth, output))
+
+
+def cut(data, size):
+    return data.take(size), data.skip(size)
