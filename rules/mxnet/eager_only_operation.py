@@ -11,15 +11,19 @@
 Helpers that are handed graph values are followed. Quiet behind a test of `F` or of the value's
 type, inside `try`, on what may be a list or a number, and in NumPy mode.
 
+It is an error where the file is seen to hybridize or export the block, or one that holds it.
+Otherwise it is a warning, since the block may only ever run eagerly.
+
 Each message names the operator of `F` that does the same in both modes. Seen on MXNet 1.9.1.
 """
 
 from collections.abc import Iterator
 
+from mlint.domains.mxnet.hybridizing import hybridized_at
 from mlint.domains.mxnet.operations import EAGER_OPERATORS
 from mlint.domains.mxnet.run import EagerUse
 from mlint.domains.mxnet.traces import traces
-from mlint.toolkit import Defines, Report, Scope, quote, rule, statement_of
+from mlint.toolkit import Defines, Report, Scope, owner_of, quote, rule, statement_of
 
 _OUTSIDE = "do this outside the block"
 _SHAPES = "use the special codes of `reshape`, an `F.*_like` operator or `F.shape_array`"
@@ -46,7 +50,7 @@ _OPERATIONS = {
 }
 
 
-@rule("ML403", "eager-only-operation", on=Defines("hybrid_forward"))
+@rule("ML403", "eager-only-operation", on=Defines("hybrid_forward"), level="warning")
 def check(scope: Scope) -> Iterator[Report]:
     once: dict[object, EagerUse] = {}
     for run in traces(scope):
@@ -56,10 +60,13 @@ def check(scope: Scope) -> Iterator[Report]:
     for use in once.values():
         member = f"`.{use.operation}` of {{}}", _MEMBER_REMEDIES.get(use.operation, _OUTSIDE)
         what, remedy = _OPERATIONS.get(use.operation, member)
+        cause = hybridized_at(owner_of(scope))
+        inside = () if use.place is use.node else ((use.node, "it happens here"),)
         yield Report(
             use.place,
-            f"{what.format(quote(use.culprit))} works only eagerly, and raises once the block is "
-            "hybridized",
+            f"{what.format(quote(use.culprit))} works only eagerly, and raises "
+            f"{'once' if cause else 'if'} the block is hybridized",
             remedy,
-            related=() if use.place is use.node else ((use.node, "it happens here"),),
+            related=(*inside, (cause, "the block is hybridized here")) if cause else inside,
+            level="error" if cause else "warning",
         )

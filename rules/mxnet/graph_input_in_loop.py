@@ -1,6 +1,6 @@
 """A loop in `hybrid_forward` feeds the same graph value to a layer on each pass.
 
-Advisory: this block runs. But each pass is one more use of the value, and with eight uses it is one
+This block runs. But each pass is one more use of the value, and with eight uses it is one
 edit away from ML401: adding the value to the results is enough. Loops that ML401 reports are quiet
 here, as are NumPy mode and a value of which the block already takes `F.identity`.
 
@@ -28,6 +28,6 @@ def check(scope: Scope) -> Iterator[Report]:
                 yield Report(
                     mention,
                     f"{quote(mention)} feeds a layer on each pass, and from 8 uses on a sum that "
-                    "starts from it cannot be hybridized (advisory)",
+                    "starts from it cannot be hybridized",
                     "use one wider layer, or start any such sum from `F.identity`",
                 )

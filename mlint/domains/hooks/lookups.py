@@ -10,7 +10,7 @@ from mlint.base.findings import Fix
 from mlint.domains.hooks.attributes import Home, home_of, is_restored
 from mlint.domains.simulation.expressions import Known
 from mlint.domains.simulation.paths import Simulation, catches
-from mlint.domains.simulation.values import Instance, is_known
+from mlint.domains.simulation.values import SampleObject, is_known
 from mlint.semantic.bindings import is_target
 from mlint.semantic.definitions import function_of
 from mlint.semantic.edits import insert_first
@@ -45,7 +45,7 @@ def live_reentry(getter: Scope) -> Reentry | None:
         is_absent = home is Home.NOWHERE or (is_module(cls) and is_probe and home is Home.LATER)
         return home is Home.REGISTERED or is_absent
 
-    return _reentry(getter, cls, Instance(), _ANY_NAME, is_missing)
+    return _reentry(getter, cls, SampleObject(), _ANY_NAME, is_missing)
 
 
 @query()
@@ -62,7 +62,7 @@ def empty_reentry(getter: Scope) -> Reentry | None:
     # With a `__setstate__` that leaves the attribute out, the copy fails on its first lookup.
     is_probed = not is_module(cls) and not method(cls, "__setstate__")
     asked = "__setstate__" if is_probed else _ANY_NAME
-    found = _reentry(getter, cls, Instance(is_empty=True), asked, is_missing)
+    found = _reentry(getter, cls, SampleObject(is_empty=True), asked, is_missing)
     return found if found and found.name else None
 
 
@@ -83,7 +83,7 @@ def name_guard(getter: Scope, name: str, action: str, safe: bool) -> Fix | None:
 def _reentry(
     getter: Scope,
     cls: Class,
-    instance: Instance,
+    instance: SampleObject,
     asked: str,
     is_missing: Callable[[str, bool], bool],
 ) -> Reentry | None:
@@ -119,7 +119,7 @@ class _Lookup(Simulation):
         self,
         assume: bool,
         cls: Class,
-        instance: Instance,
+        instance: SampleObject,
         asked: str,
         is_missing: Callable[[str, bool], bool],
     ) -> None:

@@ -12,24 +12,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mlint.domains.mxnet.values import Symbol, Use
+from mlint.domains.mxnet.values import GraphEdge, GraphNode
 
 
 @dataclass(frozen=True)
-class Cycle:
+class GradientCycle:
     """It closes only if `uses` are enough to be chained."""
 
-    uses: list[Use]  # all of one value's
-    add: Use
-    waiting: list[Use]  # the later uses that feed the add's anchor
+    uses: list[GraphEdge]  # all of one value's
+    add: GraphEdge
+    waiting: list[GraphEdge]  # the later uses that feed the add's anchor
 
 
-def cycles(outputs: list[Symbol]) -> Iterator[Cycle]:
+def gradient_cycles(outputs: list[GraphNode]) -> Iterator[GradientCycle]:
     """At most one for each value."""
     order = post_order(outputs)
     place = {node: index for index, node in enumerate(order)}
-    consumers: dict[Symbol, list[tuple[Symbol, Use]]] = {output: [] for output in outputs}
-    anchors: dict[Symbol, Symbol] = {}
+    consumers: dict[GraphNode, list[tuple[GraphNode, GraphEdge]]] = {
+        output: [] for output in outputs
+    }
+    anchors: dict[GraphNode, GraphNode] = {}
     for node in reversed(order):
         if node not in consumers:
             continue  # No gradient reaches it.
@@ -46,13 +48,13 @@ def cycles(outputs: list[Symbol]) -> Iterator[Cycle]:
             first, last = place[node], place[anchors[node]]
             if place[following] <= last and anchors[following] is not anchors[node]:
                 waiting = [later for each, later in edges if first < place[each] <= last]
-                yield Cycle([each for _, each in edges], use, waiting)
+                yield GradientCycle([each for _, each in edges], use, waiting)
                 break
 
 
-def post_order(outputs: list[Symbol]) -> list[Symbol]:
-    order: list[Symbol] = []
-    seen: set[Symbol] = set()
+def post_order(outputs: list[GraphNode]) -> list[GraphNode]:
+    order: list[GraphNode] = []
+    seen: set[GraphNode] = set()
     pending = [(output, False) for output in reversed(outputs)]
     while pending:
         node, is_done = pending.pop()

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mlint.domains.mxnet import calls, objects, operators, statements, tensors
-from mlint.domains.mxnet.run import Frame
+from mlint.domains.mxnet import calls, objects, operators, tensors
+from mlint.domains.mxnet.run import Locals
 from mlint.domains.mxnet.values import (
     MAX_ITEMS,
     OPEN,
-    Array,
-    Call,
     Closure,
-    Instance,
+    EagerArray,
+    GraphNode,
     Opaque,
     Super,
-    Symbol,
-    Unknown,
-    Value,
-    key_of,
+    Traced,
+    TracedCall,
+    TracedObject,
+    Unseen,
+    fingerprint,
 )
 from mlint.syntax import cst
 from mlint.values.constants import UNKNOWN, constant
@@ -28,28 +28,28 @@ from mlint.values.names import origins
 _KEYWORDS = {"True": True, "False": False, "None": None}
 
 
-def evaluate(frame: Frame, node: cst.CSTNode) -> Value:
+def evaluate(frame: Locals, node: cst.CSTNode) -> Traced:
     run = frame.run
     run.enter()
     handler = _HANDLERS.get(type(node).__name__)
-    value = handler(frame, node) if handler else Unknown()
+    value = handler(frame, node) if handler else Unseen()
     run.depth -= 1
     if isinstance(value, Opaque) and value.equals:
         value = value.equals[0]
-    if isinstance(value, Symbol) and not run.stand_in:
+    if isinstance(value, GraphNode) and not run.stand_in:
         value.mention = node
         run.mentions.setdefault(value, {}).setdefault(node, -run.steps_left)
     if node is run.options.copied:
-        if isinstance(value, Symbol) and tensors.is_one(value):
+        if isinstance(value, GraphNode) and tensors.is_one(value):
             run.copied_with.add(frame.name_of_api())
             if run.options.merges_copies:
-                return tensors.operator(run, "identity", Call(node, [value]))
+                return tensors.operator(run, "identity", TracedCall(node, [value]))
             return tensors.copy(run, value, node)
         run.copied_with.add("")
     return value
 
 
-def test(frame: Frame, node: cst.CSTNode) -> bool:
+def test(frame: Locals, node: cst.CSTNode) -> bool:
     if not isinstance(node, cst.BooleanOperation):
         return operators.truth(frame.run, node, evaluate(frame, node))
     frame.run.enter()
@@ -59,13 +59,33 @@ def test(frame: Frame, node: cst.CSTNode) -> bool:
     return outcome
 
 
-def index_of(frame: Frame, node: cst.Subscript) -> Value:
+def index_of(frame: Locals, node: cst.Subscript) -> Traced:
     indexes = [evaluate(frame, element.slice) for element in node.slice]
     is_tuple = len(indexes) > 1 or isinstance(node.slice[0].comma, cst.Comma)
     return tuple(indexes) if is_tuple else indexes[0]
 
 
-def _name(frame: Frame, node: cst.Name) -> Value:
+def assign(frame: Locals, target: cst.CSTNode, value: Traced) -> None:
+    if isinstance(target, cst.Name):
+        holder = frame.holder(target.value) if target.value in frame.nonlocals else None
+        (holder or frame).variables[target.value] = value
+    elif isinstance(target, cst.Attribute):
+        objects.set_attribute(evaluate(frame, target.value), target.attr.value, value)
+    elif isinstance(target, cst.Subscript):
+        container = evaluate(frame, target.value)
+        operators.set_item(frame.run, target, container, index_of(frame, target), value)
+    elif isinstance(target, cst.Tuple | cst.List):
+        index = 0
+        for position, element in enumerate(target.elements):
+            if isinstance(element, cst.StarredElement):
+                index = position + 1 - len(target.elements)
+                part = operators.members(frame.run, target, value)[position : index or None]
+            else:
+                part, index = operators.item(frame.run, target, value, index), index + 1
+            assign(frame, element.value, part)
+
+
+def _name(frame: Locals, node: cst.Name) -> Traced:
     if holder := frame.holder(node.value):
         return holder.variables[node.value]
     if node.value in _KEYWORDS:
@@ -73,72 +93,72 @@ def _name(frame: Frame, node: cst.Name) -> Value:
     return objects.resolved(frame.run, origins(node))
 
 
-def _literal(frame: Frame, node: cst.BaseExpression) -> Value:
+def _literal(frame: Locals, node: cst.BaseExpression) -> Traced:
     value = constant(node)
-    return Unknown() if value is UNKNOWN else value
+    return Unseen() if value is UNKNOWN else value
 
 
-def _formatted(frame: Frame, node: cst.FormattedString) -> Value:
+def _formatted(frame: Locals, node: cst.FormattedString) -> Traced:
     for part in node.parts:
         if isinstance(part, cst.FormattedStringExpression):
             evaluate(frame, part.expression)
-    return Unknown()
+    return Unseen()
 
 
-def _attribute(frame: Frame, node: cst.Attribute) -> Value:
+def _attribute(frame: Locals, node: cst.Attribute) -> Traced:
     return objects.attribute(frame.run, node, evaluate(frame, node.value), node.attr.value)
 
 
-def _subscript(frame: Frame, node: cst.Subscript) -> Value:
+def _subscript(frame: Locals, node: cst.Subscript) -> Traced:
     return operators.item(frame.run, node, evaluate(frame, node.value), index_of(frame, node))
 
 
-def _slice(frame: Frame, node: cst.Slice) -> Value:
+def _slice(frame: Locals, node: cst.Slice) -> Traced:
     return slice(*(part and evaluate(frame, part) for part in (node.lower, node.upper, node.step)))
 
 
-def _call(frame: Frame, node: cst.Call) -> Value:
+def _call(frame: Locals, node: cst.Call) -> Traced:
     run, callee = frame.run, evaluate(frame, node.func)
     if callee is run.outside("super"):
         receiver = next(iter(frame.variables.values()), None)
-        if isinstance(receiver, Instance) and frame.owner:
+        if isinstance(receiver, TracedObject) and frame.owner:
             return Super(receiver, frame.owner)
-    call = Call(node, [])
+    call = TracedCall(node, [])
     for given in node.args:
         value = evaluate(frame, given.value)
         if given.keyword:
             call.keywords[given.keyword.value] = value
         elif given.star == "**":
-            call.keywords.update(value if isinstance(value, dict) else {OPEN: Unknown()})
+            call.keywords.update(value if isinstance(value, dict) else {OPEN: Unseen()})
         elif given.star:
             call.args.extend(operators.members(run, node, value))
-            call.keywords.update({OPEN: Unknown()} if isinstance(value, Unknown) else {})
+            call.keywords.update({OPEN: Unseen()} if isinstance(value, Unseen) else {})
         else:
             call.args.append(value)
     return calls.call(run, callee, call)
 
 
-def _binary(frame: Frame, node: cst.BinaryOperation) -> Value:
+def _binary(frame: Locals, node: cst.BinaryOperation) -> Traced:
     left, right = evaluate(frame, node.left), evaluate(frame, node.right)
     return operators.binary(frame.run, node, node.operator, left, right)
 
 
-def _unary(frame: Frame, node: cst.UnaryOperation) -> Value:
+def _unary(frame: Locals, node: cst.UnaryOperation) -> Traced:
     if isinstance(node.operator, cst.Not):
         return not test(frame, node.expression)
     value = evaluate(frame, node.expression)
     if isinstance(node.operator, cst.Minus):
         return operators.binary(frame.run, node, cst.Multiply(), value, -1)
-    return value if isinstance(value, Array) else Unknown()
+    return value if isinstance(value, EagerArray) else Unseen()
 
 
-def _boolean(frame: Frame, node: cst.BooleanOperation) -> Value:
+def _boolean(frame: Locals, node: cst.BooleanOperation) -> Traced:
     left = evaluate(frame, node.left)
     stops = operators.truth(frame.run, node.left, left) == isinstance(node.operator, cst.Or)
     return left if stops else evaluate(frame, node.right)
 
 
-def _comparison(frame: Frame, node: cst.Comparison) -> Value:
+def _comparison(frame: Locals, node: cst.Comparison) -> Traced:
     left, result = evaluate(frame, node.left), True
     for step in node.comparisons:
         if not operators.truth(frame.run, node, result):
@@ -149,7 +169,7 @@ def _comparison(frame: Frame, node: cst.Comparison) -> Value:
     return result
 
 
-def _elements(frame: Frame, elements: Sequence[cst.BaseElement]) -> list[Value]:
+def _elements(frame: Locals, elements: Sequence[cst.BaseElement]) -> list[Traced]:
     values = []
     for element in elements[:MAX_ITEMS]:
         value = evaluate(frame, element.value)
@@ -158,20 +178,20 @@ def _elements(frame: Frame, elements: Sequence[cst.BaseElement]) -> list[Value]:
     return values[:MAX_ITEMS]
 
 
-def _dict(frame: Frame, node: cst.Dict) -> Value:
+def _dict(frame: Locals, node: cst.Dict) -> Traced:
     return dict(
-        _entry(frame, element) if isinstance(element, cst.DictElement) else (OPEN, Unknown())
+        _entry(frame, element) if isinstance(element, cst.DictElement) else (OPEN, Unseen())
         for element in node.elements[:MAX_ITEMS]
     )
 
 
-def _entry(frame: Frame, node: cst.DictElement | cst.DictComp) -> tuple[Value, Value]:
-    return key_of(evaluate(frame, node.key)), evaluate(frame, node.value)
+def _entry(frame: Locals, node: cst.DictElement | cst.DictComp) -> tuple[Traced, Traced]:
+    return fingerprint(evaluate(frame, node.key)), evaluate(frame, node.value)
 
 
-def _comprehension(frame: Frame, node: Any) -> Value:
-    inner = Frame(frame.run, frame, frame.owner)
-    results: list[Value] = []
+def _comprehension(frame: Locals, node: Any) -> Traced:
+    inner = Locals(frame.run, frame, frame.owner)
+    results: list[Traced] = []
 
     def iterate(clause: cst.CompFor | None) -> None:
         if not clause:
@@ -182,7 +202,7 @@ def _comprehension(frame: Frame, node: Any) -> Value:
         with frame.run.looping(clause, len(members)):
             frame.run.enter()
             for member in members:
-                statements.assign(inner, clause.target, member)
+                assign(inner, clause.target, member)
                 if all(test(inner, condition.test) for condition in clause.ifs):
                     iterate(clause.inner_for_in)
 
@@ -190,13 +210,13 @@ def _comprehension(frame: Frame, node: Any) -> Value:
     return dict(results) if isinstance(node, cst.DictComp) else results[:MAX_ITEMS]
 
 
-def _named(frame: Frame, node: cst.NamedExpr) -> Value:
+def _named(frame: Locals, node: cst.NamedExpr) -> Traced:
     value = evaluate(frame, node.value)
-    statements.assign(frame, node.target, value)
+    assign(frame, node.target, value)
     return value
 
 
-_HANDLERS: dict[str, Callable[[Frame, Any], Value]] = {
+_HANDLERS: dict[str, Callable[[Locals, Any], Traced]] = {
     "Attribute": _attribute,
     "BinaryOperation": _binary,
     "BooleanOperation": _boolean,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mlint.syntax import cst
 
-Path = dict["cst.CSTNode", bool]
+Turns = dict["cst.CSTNode", bool]
 _Turn = tuple["cst.CSTNode", bool]
 
 _MAX_PATHS = 48
@@ -21,9 +21,9 @@ class Explorer:
         self.tries_combinations = False
         self._taken: set[_Turn] = set()
         self._fatal: set[_Turn] = set()
-        self._forks: deque[tuple[Path, int, _Turn]] = deque()
+        self._forks: deque[tuple[Turns, int, _Turn]] = deque()
 
-    def paths(self) -> Iterator[Path]:
+    def paths(self) -> Iterator[Turns]:
         """The start of each path. `choose` extends it while it is traced."""
         yield {}
         passed_over = []
@@ -40,7 +40,7 @@ class Explorer:
             count += 1
             yield self._start(*self._forks.popleft())
 
-    def choose(self, path: Path, test: cst.CSTNode, likely: bool) -> bool:
+    def choose(self, path: Turns, test: cst.CSTNode, likely: bool) -> bool:
         if test not in path:
             ways = [way for way in (likely, not likely) if (test, way) not in self._fatal]
             untried = [way for way in ways if (test, way) not in self._taken]
@@ -50,10 +50,10 @@ class Explorer:
             path[test] = way
         return path[test]
 
-    def ended_in_raise(self, path: Path) -> None:
+    def ended_in_raise(self, path: Turns) -> None:
         """Later paths avoid its last turn, so that they get past a run of argument checks."""
         self._fatal.update(list(path.items())[-1:])
 
-    def _start(self, path: Path, length: int, turn: _Turn) -> Path:
+    def _start(self, path: Turns, length: int, turn: _Turn) -> Turns:
         self._taken.add(turn)
         return dict([*list(path.items())[:length], turn])

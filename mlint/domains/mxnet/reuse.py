@@ -6,18 +6,21 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mlint.domains.mxnet.cycles import Cycle, cycles, post_order
+from mlint.domains.mxnet.cycles import GradientCycle, gradient_cycles, post_order
 from mlint.domains.mxnet.operations import CHAINED_FROM
-from mlint.domains.mxnet.run import Options, Reach, Run
+from mlint.domains.mxnet.run import Extent, GraphRun, TraceOptions
 from mlint.domains.mxnet.traces import trace, traces
-from mlint.domains.mxnet.values import Use
+from mlint.domains.mxnet.values import GraphEdge
 from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 
 # The second is for a model that is too large for the first.
-_ATTEMPTS = (Options(2 * CHAINED_FROM, Reach.CHILDREN), Options(CHAINED_FROM, Reach.FACTORIES))
+_ATTEMPTS = (
+    TraceOptions(2 * CHAINED_FROM, Extent.CHILDREN),
+    TraceOptions(CHAINED_FROM, Extent.FACTORIES),
+)
 _MAX_CURES_TRIED = 6
 
 
@@ -44,7 +47,7 @@ def reuses(scope: Scope) -> tuple[Reuse, ...]:
     return tuple(found.values())
 
 
-def _could_close_a_cycle(run: Run) -> bool:
+def _could_close_a_cycle(run: GraphRun) -> bool:
     """With more iterations, or if children whose outputs are joined add back their one input."""
     joined = Counter(
         (run.child_inputs[use.value], None if node.is_add else node)
@@ -52,34 +55,34 @@ def _could_close_a_cycle(run: Run) -> bool:
         for use in node.operands
         if use.value in run.child_inputs
     )
-    return any(cycles(run.outputs)) or max(joined.values(), default=0) > 1
+    return any(gradient_cycles(run.outputs)) or max(joined.values(), default=0) > 1
 
 
-def _again(scope: Scope, run: Run, options: Options) -> Run:
+def _again(scope: Scope, run: GraphRun, options: TraceOptions) -> GraphRun:
     return trace(scope, options, dict(run.path))
 
 
-def _failures(run: Run) -> dict[cst.CSTNode, Cycle]:
+def _failures(run: GraphRun) -> dict[cst.CSTNode, GradientCycle]:
     """By the place to report. What fails inside one child block is reported at that block."""
     return {
         _culprit(cycle).mention: cycle
-        for cycle in cycles(run.outputs)
+        for cycle in gradient_cycles(run.outputs)
         if len(cycle.uses) >= CHAINED_FROM and not _is_a_childs(cycle)
     }
 
 
-def _is_a_childs(cycle: Cycle) -> bool:
+def _is_a_childs(cycle: GradientCycle) -> bool:
     child = cycle.add.child
     return bool(child) and sum(use.child is child for use in cycle.uses) >= CHAINED_FROM
 
 
-def _culprit(cycle: Cycle) -> Use:
+def _culprit(cycle: GradientCycle) -> GraphEdge:
     repeats = Counter(use.mention for use in cycle.uses if use.loops)
     in_loops = (use for use in cycle.waiting if repeats[use.mention] > 1)
     return next(in_loops, None) or sorted(cycle.uses, key=lambda use: use.time)[CHAINED_FROM - 1]
 
 
-def _describe(scope: Scope, run: Run, use: cst.CSTNode, cycle: Cycle) -> Reuse:
+def _describe(scope: Scope, run: GraphRun, use: cst.CSTNode, cycle: GradientCycle) -> Reuse:
     mentions = run.mentions.get(cycle.add.value, {})
     start, api = next(_cures(scope, run, cycle), (None, ""))
     count, iterations = len(cycle.uses), None
@@ -95,18 +98,18 @@ def _describe(scope: Scope, run: Run, use: cst.CSTNode, cycle: Cycle) -> Reuse:
     return Reuse(use, frozenset(mentions), count, iterations, start, api)
 
 
-def _is_same(one: Cycle, other: Cycle) -> bool:
+def _is_same(one: GradientCycle, other: GradientCycle) -> bool:
     return one.add.mention is other.add.mention
 
 
-def _iterations(passing: Run, failing: Run, cycle: Cycle) -> int:
+def _iterations(passing: GraphRun, failing: GraphRun, cycle: GradientCycle) -> int:
     """How often the loop runs whose one further pass makes the difference."""
     loops = [loop for use in (_culprit(cycle), *cycle.uses) for loop in reversed(use.loops)]
     grown = (loop for loop in loops if failing.iterations.get(loop) != passing.iterations.get(loop))
     return next((failing.iterations[loop] for loop in grown), failing.options.guess)
 
 
-def _cures(scope: Scope, run: Run, cycle: Cycle) -> Iterator[tuple[cst.CSTNode, str]]:
+def _cures(scope: Scope, run: GraphRun, cycle: GradientCycle) -> Iterator[tuple[cst.CSTNode, str]]:
     """Each is tried out: with the copy in place, the graph must have one failure fewer."""
     mentions = run.mentions.get(cycle.add.value, {})
     earlier = [node for node, time in mentions.items() if time <= cycle.add.time]

@@ -9,8 +9,16 @@ from enum import IntEnum
 
 from mlint.base.limits import MAX_NESTING
 from mlint.domains.mxnet.operations import SYMBOL_API, spelling
-from mlint.domains.mxnet.paths import Explorer, Path
-from mlint.domains.mxnet.values import Call, Kind, Opaque, Symbol, Unknown, Use, Value
+from mlint.domains.mxnet.paths import Explorer, Turns
+from mlint.domains.mxnet.values import (
+    Certainty,
+    GraphEdge,
+    GraphNode,
+    Opaque,
+    Traced,
+    TracedCall,
+    Unseen,
+)
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Outline
 
@@ -23,7 +31,7 @@ class TooLong(Exception):
     """The trace is past one of its limits."""
 
 
-class Reach(IntEnum):
+class Extent(IntEnum):
     """How much code a trace follows. Each level costs several times the one before."""
 
     FORWARD = 0
@@ -33,9 +41,9 @@ class Reach(IntEnum):
 
 
 @dataclass(frozen=True)
-class Options:
+class TraceOptions:
     guess: int  # stands for every count that is unknown
-    reach: Reach
+    reach: Extent
     copied: cst.CSTNode | None = None  # traces as if this were wrapped in `F.identity`
     merges_copies: bool = False  # Newer MXNet makes one node of equal ones, and older does not.
 
@@ -51,34 +59,47 @@ class EagerUse:
     is_certain: Callable[[], bool]  # Later lines can still show what the value is.
 
 
+@dataclass(frozen=True)
+class Interpreter:
+    """The ways back to the top of the tracer, for the parts that it is built on."""
+
+    call: Callable[[GraphRun, Traced, TracedCall], Traced]
+    evaluate: Callable[[Locals, cst.CSTNode], Traced]
+    execute: Callable[[Locals, cst.CSTNode], object]
+
+
 @dataclass(eq=False)
-class Run:
+class GraphRun:
+    interpreter: Interpreter
     home: Outline
-    options: Options
+    options: TraceOptions
     explorer: Explorer
-    path: Path
+    path: Turns
     steps_left: int
 
-    outputs: list[Symbol] = field(default_factory=list)
+    outputs: list[GraphNode] = field(default_factory=list)
     eager_uses: list[EagerUse] = field(default_factory=list)
-    layer_inputs: list[Use] = field(default_factory=list)
-    copied: set[Symbol] = field(default_factory=set)  # with `F.identity`
-    mentions: dict[Symbol, dict[cst.CSTNode, int]] = field(default_factory=dict)
+    layer_inputs: list[GraphEdge] = field(default_factory=list)
+    copied: set[GraphNode] = field(default_factory=set)  # with `F.identity`
+    mentions: dict[GraphNode, dict[cst.CSTNode, int]] = field(default_factory=dict)
     iterations: dict[cst.CSTNode, int] = field(default_factory=dict)
     copied_with: set[str] = field(default_factory=set)  # the name of F, or "" if it cannot be done
-    child_inputs: dict[Symbol, Symbol] = field(default_factory=dict)  # by the child's output
+    child_inputs: dict[GraphNode, GraphNode] = field(default_factory=dict)  # by the child's output
     is_complete: bool = False
 
     loops: tuple[cst.CSTNode, ...] = ()
     calls: tuple[cst.CSTNode, ...] = ()
     stand_in: cst.CSTNode | None = None  # the call that left this file or entered a child block
-    child: Call | None = None
+    child: TracedCall | None = None
     is_building: bool = False  # inside an `__init__`
     is_trying: bool = False  # inside a `try` that has a handler
     is_guarded: bool = False  # past a test that may tell eager from hybridized
     depth: int = 0
     decisions: int = 0
-    known: dict[Hashable, Value] = field(default_factory=dict)
+    known: dict[Hashable, Traced] = field(default_factory=dict)
+
+    def call(self, callee: Traced, given: TracedCall) -> Traced:
+        return self.interpreter.call(self, callee, given)
 
     def enter(self) -> None:
         """Count a step that nests. The caller lowers `depth` again."""
@@ -106,11 +127,11 @@ class Run:
         with self.within(loops=(*self.loops, loop)):
             yield
 
-    def outside(self, name: str) -> Unknown:
+    def outside(self, name: str) -> Unseen:
         name = spelling(name)
         if name not in self.known:
-            self.known[name] = Unknown(name)
-        found: Unknown = self.known[name]
+            self.known[name] = Unseen(name)
+        found: Unseen = self.known[name]
         return found
 
     def decide(
@@ -118,19 +139,19 @@ class Run:
     ) -> bool:
         """Answer what cannot be known, and the same way if it is asked again."""
         self.decisions += 1
-        if isinstance(subject, Symbol):
-            self.is_guarded |= subject.kind == Kind.DERIVED and question == "truth"
-        elif isinstance(subject, Unknown):
+        if isinstance(subject, GraphNode):
+            self.is_guarded |= subject.kind == Certainty.DERIVED and question == "truth"
+        elif isinstance(subject, Unseen):
             self.is_guarded |= subject.tells_mode
         if question not in subject.answers:
             way = likely if self.child else self.explorer.choose(self.path, test, likely)
             subject.answers[question] = way
         return subject.answers[question]
 
-    def use(self, value: Symbol, node: cst.CSTNode, has_gradient: bool = True) -> Use:
+    def use(self, value: GraphNode, node: cst.CSTNode, has_gradient: bool = True) -> GraphEdge:
         self.spend(1)
         mention = value.mention or self.stand_in or node
-        return Use(value, has_gradient, mention, -self.steps_left, self.loops, self.child)
+        return GraphEdge(value, has_gradient, mention, -self.steps_left, self.loops, self.child)
 
     def needs_eager(
         self,
@@ -145,22 +166,22 @@ class Run:
 
 
 @dataclass(eq=False)
-class Frame:
-    run: Run
-    outer: Frame | None = None
+class Locals:
+    run: GraphRun
+    outer: Locals | None = None
     owner: Class | None = None
-    variables: dict[str, Value] = field(default_factory=dict)
+    variables: dict[str, Traced] = field(default_factory=dict)
     nonlocals: set[str] = field(default_factory=set)
-    result: Value = None
+    result: Traced = None
 
-    def chain(self) -> Iterator[Frame]:
-        frame: Frame | None = self
+    def chain(self) -> Iterator[Locals]:
+        frame: Locals | None = self
         while frame:
             yield frame
             frame = frame.outer
 
-    def holder(self, name: str) -> Frame | None:
-        frame: Frame | None = self
+    def holder(self, name: str) -> Locals | None:
+        frame: Locals | None = self
         while frame and name not in frame.variables:
             frame = frame.outer
         return frame

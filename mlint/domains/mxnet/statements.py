@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal
 
-from mlint.domains.mxnet import expressions, objects, operators, tensors
-from mlint.domains.mxnet.run import Frame, Raised
-from mlint.domains.mxnet.values import MAX_ITEMS, Closure, Symbol, Unknown, Value
+from mlint.domains.mxnet import expressions, operators, tensors
+from mlint.domains.mxnet.run import Locals, Raised
+from mlint.domains.mxnet.values import MAX_ITEMS, Closure, GraphNode, Traced, Unseen
 from mlint.syntax import cst
 from mlint.syntax.trees import walk
 from mlint.values.names import called
@@ -15,7 +15,7 @@ from mlint.values.names import called
 Jump = Literal["return", "break", "continue"] | None
 
 
-def execute(frame: Frame, node: cst.CSTNode | None) -> Jump:
+def execute(frame: Locals, node: cst.CSTNode | None) -> Jump:
     frame.run.enter()
     handler = _HANDLERS.get(type(node).__name__)
     jump = handler(frame, node) if handler else None
@@ -23,69 +23,49 @@ def execute(frame: Frame, node: cst.CSTNode | None) -> Jump:
     return jump
 
 
-def assign(frame: Frame, target: cst.CSTNode, value: Value) -> None:
-    if isinstance(target, cst.Name):
-        holder = frame.holder(target.value) if target.value in frame.nonlocals else None
-        (holder or frame).variables[target.value] = value
-    elif isinstance(target, cst.Attribute):
-        objects.set_attribute(expressions.evaluate(frame, target.value), target.attr.value, value)
-    elif isinstance(target, cst.Subscript):
-        container = expressions.evaluate(frame, target.value)
-        operators.set_item(frame.run, target, container, expressions.index_of(frame, target), value)
-    elif isinstance(target, cst.Tuple | cst.List):
-        index = 0
-        for position, element in enumerate(target.elements):
-            if isinstance(element, cst.StarredElement):
-                index = position + 1 - len(target.elements)
-                part = operators.members(frame.run, target, value)[position : index or None]
-            else:
-                part, index = operators.item(frame.run, target, value, index), index + 1
-            assign(frame, element.value, part)
-
-
-def _block(frame: Frame, node: Any) -> Jump:
+def _block(frame: Locals, node: Any) -> Jump:
     for statement in node.body:
         if jump := execute(frame, statement):
             return jump
     return None
 
 
-def _expression(frame: Frame, node: cst.Expr) -> None:
+def _expression(frame: Locals, node: cst.Expr) -> None:
     expressions.evaluate(frame, node.value)
 
 
-def _assignment(frame: Frame, node: cst.Assign | cst.AnnAssign) -> None:
+def _assignment(frame: Locals, node: cst.Assign | cst.AnnAssign) -> None:
     if node.value:
         value = expressions.evaluate(frame, node.value)
         for each in node.targets if isinstance(node, cst.Assign) else [node]:
-            assign(frame, each.target, value)
+            expressions.assign(frame, each.target, value)
 
 
-def _augmented(frame: Frame, node: cst.AugAssign) -> None:
+def _augmented(frame: Locals, node: cst.AugAssign) -> None:
     run, name = frame.run, type(node.operator).__name__.removesuffix("Assign")
     old, operand = expressions.evaluate(frame, node.target), expressions.evaluate(frame, node.value)
-    if isinstance(old, Symbol):
+    if isinstance(old, GraphNode):
         old.is_listed |= isinstance(operand, list | tuple)
-        new: Value = tensors.update_in_place(run, node, name, old, operand)
+        new: Traced = tensors.update_in_place(run, node, name, old, operand)
     else:
         new = operators.binary(run, node, node.operator, old, operand)
     if isinstance(old, list) and isinstance(new, list):
         old[:], new = new, old
     # Whatever is wrong with the target has been recorded by reading it.
     with run.within(is_trying=True):
-        assign(frame, node.target, new)
+        expressions.assign(frame, node.target, new)
 
 
-def _return(frame: Frame, node: cst.Return) -> Jump:
+def _return(frame: Locals, node: cst.Return) -> Jump:
     frame.result = expressions.evaluate(frame, node.value) if node.value else None
     return "return"
 
 
-def _raise(frame: Frame, node: cst.Raise) -> None:
+def _raise(frame: Locals, node: cst.Raise) -> None:
     raise Raised
 
 
-def _assert(frame: Frame, node: cst.Assert) -> None:
+def _assert(frame: Locals, node: cst.Assert) -> None:
     if frame.run.is_building:
         return
     decisions = frame.run.decisions
@@ -96,16 +76,16 @@ def _assert(frame: Frame, node: cst.Assert) -> None:
         raise Raised
 
 
-def _if(frame: Frame, node: cst.If | cst.Else | None) -> Jump:
+def _if(frame: Locals, node: cst.If | cst.Else | None) -> Jump:
     while isinstance(node, cst.If) and not expressions.test(frame, node.test):
         node = node.orelse
     return execute(frame, node and node.body)
 
 
-def _match(frame: Frame, node: cst.Match) -> Jump:
+def _match(frame: Locals, node: cst.Match) -> Jump:
     subject = expressions.evaluate(frame, node.subject)
     for case in node.cases:
-        pattern, question = case.pattern, Unknown(tells_mode=isinstance(subject, Symbol))
+        pattern, question = case.pattern, Unseen(tells_mode=isinstance(subject, GraphNode))
         if isinstance(pattern, cst.MatchValue | cst.MatchSingleton):
             value = expressions.evaluate(frame, pattern.value)
             question = operators.compare(frame.run, pattern, "Is", subject, value)
@@ -116,17 +96,17 @@ def _match(frame: Frame, node: cst.Match) -> Jump:
     return None
 
 
-def _for(frame: Frame, node: cst.For) -> Jump:
+def _for(frame: Locals, node: cst.For) -> Jump:
     members = operators.members(frame.run, node, expressions.evaluate(frame, node.iter))
     with frame.run.looping(node, len(members)):
         for member in members:
-            assign(frame, node.target, member)
+            expressions.assign(frame, node.target, member)
             if (jump := execute(frame, node.body)) in ("break", "return"):
                 return None if jump == "break" else jump
     return execute(frame, node.orelse and node.orelse.body)
 
 
-def _while(frame: Frame, node: cst.While) -> Jump:
+def _while(frame: Locals, node: cst.While) -> Jump:
     run = frame.run
     for done in range(MAX_ITEMS):
         decisions = run.decisions
@@ -139,32 +119,32 @@ def _while(frame: Frame, node: cst.While) -> Jump:
     return execute(frame, node.orelse and node.orelse.body)
 
 
-def _try(frame: Frame, node: cst.Try) -> Jump:
+def _try(frame: Locals, node: cst.Try) -> Jump:
     with frame.run.within(is_trying=frame.run.is_trying or bool(node.handlers)):
         jump = execute(frame, node.body)
     jump = jump or execute(frame, node.orelse and node.orelse.body)
     return execute(frame, node.finalbody and node.finalbody.body) or jump
 
 
-def _with(frame: Frame, node: cst.With) -> Jump:
+def _with(frame: Locals, node: cst.With) -> Jump:
     is_trying = frame.run.is_trying
     for item in node.items:
         is_trying |= called(item.item) == "contextlib.suppress"
         if item.asname:
-            assign(frame, item.asname.name, Unknown())
+            expressions.assign(frame, item.asname.name, Unseen())
     with frame.run.within(is_trying=is_trying):
         return execute(frame, node.body)
 
 
-def _definition(frame: Frame, node: cst.FunctionDef) -> None:
+def _definition(frame: Locals, node: cst.FunctionDef) -> None:
     frame.variables[node.name.value] = Closure(node, frame, frame.owner)
 
 
-def _nonlocal(frame: Frame, node: cst.Nonlocal) -> None:
+def _nonlocal(frame: Locals, node: cst.Nonlocal) -> None:
     frame.nonlocals.update(item.name.value for item in node.names)
 
 
-_HANDLERS: dict[str, Callable[[Frame, Any], Jump]] = {
+_HANDLERS: dict[str, Callable[[Locals, Any], Jump]] = {
     "Assert": _assert,
     "AugAssign": _augmented,
     "Break": lambda frame, node: "break",

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from mlint.domains.mxnet import objects
 from mlint.domains.mxnet import operations as facts
-from mlint.domains.mxnet.run import Run
+from mlint.domains.mxnet.run import GraphRun
 from mlint.domains.mxnet.values import (
-    Call,
-    Instance,
-    Kind,
-    Layer,
+    Certainty,
+    GluonLayer,
+    GraphNode,
     Opaque,
-    Symbol,
-    Unknown,
-    Value,
-    key_of,
+    Traced,
+    TracedCall,
+    TracedObject,
+    Unseen,
+    fingerprint,
     leaves,
 )
 from mlint.syntax.outline import Class
@@ -24,42 +24,45 @@ _PLAIN_TYPES = {kind.__name__: kind for kind in (bool, dict, float, int, list, s
 _LISTS = {"list", "tuple", "collections.abc.Sequence"}
 
 
-def is_instance(run: Run, call: Call) -> bool:
+def is_instance(run: GraphRun, call: TracedCall) -> bool:
     value, kinds = call.get(0), list(leaves(call.get(1)))
-    names = {kind.name if isinstance(kind, Unknown) else "" for kind in kinds}
-    if isinstance(value, Symbol):
+    names = {kind.name if isinstance(kind, Unseen) else "" for kind in kinds}
+    if isinstance(value, GraphNode):
         return _is_symbol_one_of(run, call, value, names)
-    if isinstance(value, Instance) and value.cls and all(isinstance(k, Class) for k in kinds):
+    if isinstance(value, TracedObject) and value.cls and all(isinstance(k, Class) for k in kinds):
         return any(kind in project_classes(value.cls) for kind in kinds)
     if names <= _PLAIN_TYPES.keys() and (
-        isinstance(value, Layer) or not isinstance(value, Unknown)
+        isinstance(value, GluonLayer) or not isinstance(value, Unseen)
     ):
         return isinstance(value, tuple(_PLAIN_TYPES[name] for name in names))
     if all(facts.inside(name, facts.NDARRAY_API) for name in names) and not run.is_building:
         return False
-    subject = value if isinstance(value, Opaque) else Unknown()
-    return run.decide(call.node, subject, ("isinstance", key_of(kinds)))
+    subject = value if isinstance(value, Opaque) else Unseen()
+    return run.decide(call.node, subject, ("isinstance", fingerprint(kinds)))
 
 
-def has_attribute(run: Run, call: Call) -> bool:
+def has_attribute(run: GraphRun, call: TracedCall) -> bool:
     value, name = call.get(0), call.get(1)
-    if isinstance(value, Symbol) and isinstance(name, str):
+    if isinstance(value, GraphNode) and isinstance(name, str):
         if name in facts.EAGER_ATTRIBUTES:
             return False
         run.is_guarded = True
-    if isinstance(value, Unknown) and value.name.startswith(facts.SYMBOL_API):
+    if isinstance(value, Unseen) and value.name.startswith(facts.SYMBOL_API):
         run.is_guarded = True
-    if isinstance(value, Instance) and key_of(name) in objects.built(run, value).attributes:
+    if (
+        isinstance(value, TracedObject)
+        and fingerprint(name) in objects.built(run, value).attributes
+    ):
         return True
-    subject: Value = value if isinstance(value, Opaque) else Unknown()
-    return run.decide(call.node, subject, ("hasattr", key_of(name)))
+    subject: Traced = value if isinstance(value, Opaque) else Unseen()
+    return run.decide(call.node, subject, ("hasattr", fingerprint(name)))
 
 
-def _is_symbol_one_of(run: Run, call: Call, value: Symbol, names: set[str]) -> bool:
+def _is_symbol_one_of(run: GraphRun, call: TracedCall, value: GraphNode, names: set[str]) -> bool:
     if f"{facts.SYMBOL_API}.Symbol" in names:
         return True
     names = {name for name in names if not facts.inside(name, facts.NDARRAY_API)}
-    if not names or (value.kind == Kind.TENSOR and names <= _PLAIN_TYPES.keys()):
+    if not names or (value.kind == Certainty.TENSOR and names <= _PLAIN_TYPES.keys()):
         return False
     answer = run.decide(call.node, value, ("isinstance", frozenset(names)))
     if not names <= _LISTS | _PLAIN_TYPES.keys():
@@ -67,5 +70,5 @@ def _is_symbol_one_of(run: Run, call: Call, value: Symbol, names: set[str]) -> b
     elif answer and names <= _LISTS:
         value.is_listed = True
     elif answer:
-        value.kind = Kind.DERIVED
+        value.kind = Certainty.DERIVED
     return answer

@@ -11,9 +11,9 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Class
 
 if TYPE_CHECKING:
-    from mlint.domains.mxnet.run import Frame
+    from mlint.domains.mxnet.run import Locals
 
-Value: TypeAlias = Any
+Traced: TypeAlias = Any
 MAX_ITEMS = 256  # A longer collection or loop is cut short.
 OPEN = "**"  # This key says that a dict, or a call's keywords, may hold more than is known.
 _MAX_LEAVES = 4 * MAX_ITEMS
@@ -23,36 +23,36 @@ _MAX_LEAVES = 4 * MAX_ITEMS
 class Opaque:
     """A value that is known only in part. It remembers answers, so that a path stays consistent."""
 
-    parts: dict[Hashable, Value] = field(default_factory=dict, kw_only=True)
+    parts: dict[Hashable, Traced] = field(default_factory=dict, kw_only=True)
     answers: dict[Hashable, bool] = field(default_factory=dict, kw_only=True)
-    equals: tuple[Value, ...] = field(default=(), kw_only=True)  # what this path took it to be
+    equals: tuple[Traced, ...] = field(default=(), kw_only=True)  # what this path took it to be
 
-    def part(self, key: Hashable, make: Callable[[], Value]) -> Value:
+    def part(self, key: Hashable, make: Callable[[], Traced]) -> Traced:
         if key not in self.parts:
             self.parts[key] = make()
         return self.parts[key]
 
 
 @dataclass(eq=False)
-class Unknown(Opaque):
+class Unseen(Opaque):
     name: str = ""  # qualified, for something outside the project
     is_member: bool = False  # of another unknown, so more likely a method than a layer
     tells_mode: bool = False  # may depend on whether the block is hybridized
     at_most: int = MAX_ITEMS
 
-    def derived(self, key: Hashable, is_member: bool = False) -> Value:
-        return self.part(key, lambda: Unknown(is_member=is_member, tells_mode=self.tells_mode))
+    def derived(self, key: Hashable, is_member: bool = False) -> Traced:
+        return self.part(key, lambda: Unseen(is_member=is_member, tells_mode=self.tells_mode))
 
 
 @dataclass(eq=False)
-class Layer(Unknown):
+class GluonLayer(Unseen):
     """One of Gluon's own layers. Those with the same `behaviour` compute the same thing."""
 
     behaviour: Hashable = None
 
 
 @dataclass(eq=False)
-class Array(Opaque):
+class EagerArray(Opaque):
     """An NDArray, which a Symbol cannot be combined with."""
 
     origin: cst.CSTNode
@@ -60,66 +60,66 @@ class Array(Opaque):
 
 
 @dataclass(eq=False)
-class Instance(Opaque):
+class TracedObject(Opaque):
     """An object of one of the project's classes, or a Gluon container."""
 
     cls: Class | None = None
     container: str = ""  # the Gluon container that it is or derives from
-    attributes: dict[str, Value] = field(default_factory=dict)
-    children: list[Value] = field(default_factory=list)
-    pending: Call | None = None  # its `__init__`, until something needs it
+    attributes: dict[str, Traced] = field(default_factory=dict)
+    children: list[Traced] = field(default_factory=list)
+    pending: TracedCall | None = None  # its `__init__`, until something needs it
 
 
 @dataclass(frozen=True, eq=False)
 class Closure:
     node: cst.FunctionDef | cst.Lambda
-    outer: Frame | None = None
+    outer: Locals | None = None
     owner: Class | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Partial:
+class Curried:
     """A bound method too."""
 
-    function: Value
-    args: tuple[Value, ...]
-    keywords: dict[str, Value] = field(default_factory=dict)
+    function: Traced
+    args: tuple[Traced, ...]
+    keywords: dict[str, Traced] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
-class Method:
+class OutsideMethod:
     """A method of a value whose class is not the project's."""
 
-    receiver: Value
+    receiver: Traced
     name: str
 
 
 @dataclass(frozen=True, eq=False)
 class Super:
-    instance: Instance
+    instance: TracedObject
     after: Class
 
 
 @dataclass(frozen=True)
-class Call:
+class TracedCall:
     node: cst.CSTNode
-    args: list[Value]
-    keywords: dict[str, Value] = field(default_factory=dict)
+    args: list[Traced]
+    keywords: dict[str, Traced] = field(default_factory=dict)
 
-    def get(self, position: int, keyword: str = "", default: Value = None) -> Value:
+    def get(self, position: int, keyword: str = "", default: Traced = None) -> Traced:
         given = position < len(self.args)
         return self.args[position] if given else self.keywords.get(keyword, default)
 
     @property
-    def values(self) -> list[Value]:
+    def values(self) -> list[Traced]:
         return list(leaves([*self.args, *self.keywords.values()]))
 
     @property
-    def symbols(self) -> list[Symbol]:
-        return [value for value in self.values if isinstance(value, Symbol)]
+    def symbols(self) -> list[GraphNode]:
+        return [value for value in self.values if isinstance(value, GraphNode)]
 
 
-class Kind(IntEnum):
+class Certainty(IntEnum):
     """How sure it is that a value is one tensor."""
 
     DERIVED = 0  # from graph values, by code that cannot be read: it may be anything
@@ -129,11 +129,11 @@ class Kind(IntEnum):
 
 
 @dataclass(eq=False)
-class Symbol(Opaque):
+class GraphNode(Opaque):
     """A node of the graph."""
 
-    kind: Kind
-    operands: tuple[Use, ...] = ()
+    kind: Certainty
+    operands: tuple[GraphEdge, ...] = ()
     is_add: bool = False
     is_listed: bool = False  # somewhere it is treated as a list
     length: int | None = None
@@ -141,18 +141,18 @@ class Symbol(Opaque):
 
 
 @dataclass(frozen=True, eq=False)
-class Use:
+class GraphEdge:
     """An edge of the graph."""
 
-    value: Symbol
+    value: GraphNode
     has_gradient: bool
     mention: cst.CSTNode
     time: int
     loops: tuple[cst.CSTNode, ...]
-    child: Call | None  # the call of the child block inside which it happens
+    child: TracedCall | None  # the call of the child block inside which it happens
 
 
-def leaves(value: Value) -> Iterator[Value]:
+def leaves(value: Traced) -> Iterator[Traced]:
     """What `value` holds, however nested. A list may hold itself, so this stops at some point."""
     pending = [value]
     for _ in range(_MAX_LEAVES):
@@ -165,13 +165,13 @@ def leaves(value: Value) -> Iterator[Value]:
             yield value
 
 
-def key_of(value: Value) -> Hashable:
+def fingerprint(value: Traced) -> Hashable:
     """Equal for two values only when they are certainly the same."""
     if not isinstance(value, list | tuple | dict | slice):
         plain: Hashable = value
         return plain
     key: list[Hashable] = []
-    pending: list[Value] = [value]
+    pending: list[Traced] = [value]
     while pending and len(key) < _MAX_LEAVES:
         value = pending.pop()
         if isinstance(value, slice):
@@ -184,5 +184,5 @@ def key_of(value: Value) -> Hashable:
     return object() if pending else tuple(key)
 
 
-def is_constant(value: Value) -> bool:
+def is_constant(value: Traced) -> bool:
     return value is None or isinstance(value, int | float | str)

@@ -14,9 +14,9 @@ from mlint.domains.recursion.descent import Descent, descents, passed_routes
 from mlint.domains.recursion.graph import RecursiveCall, recursive_calls, stopping_tests, way_round
 from mlint.domains.recursion.visited import checked_records, is_dropped, is_guarded
 from mlint.domains.simulation.expressions import Known
-from mlint.domains.simulation.paths import Run, Simulation, catches
+from mlint.domains.simulation.paths import SampleRun, Simulation, catches
 from mlint.domains.simulation.type_tests import passes
-from mlint.domains.simulation.values import LINK, Box, Instance, elements, is_known, is_sample
+from mlint.domains.simulation.values import LINK, Box, SampleObject, elements, is_known, is_sample
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, enclosing_tries
@@ -36,7 +36,7 @@ _MAX_STATES = 200
 _MAX_WRAPPING = 3
 
 _State = tuple[Scope, frozenset[tuple[str, Any]]]
-_Trip = list[tuple[RecursiveCall, Run]]
+_Trip = list[tuple[RecursiveCall, SampleRun]]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def attribute_loop(call: RecursiveCall) -> Binding | None:
     """The parameter through which an object that refers to itself comes back to `call`."""
     for parameter in descents(call, Descent.ATTRIBUTES):
         for storage in ("__dict__", "__slots__"):
-            cyclic = Instance(storage, is_cyclic=True)
+            cyclic = SampleObject(storage, is_cyclic=True)
             for sample in (cyclic, Box(list, (cyclic,)), Box(dict, (cyclic,), (LINK,))):
                 start = {parameter.variable: sample}
                 if _trip(call, start, _simulation(call.caller, False, True), _ends_a_walk):
@@ -85,7 +85,7 @@ def forgotten_record(call: RecursiveCall) -> cst.BaseExpression | None:
         if not is_guarded(walker) or depth_cap(call):
             continue
         for parameter in descents(walker, Descent.ATTRIBUTES):
-            start = {parameter.variable: Instance(is_cyclic=True)}
+            start = {parameter.variable: SampleObject(is_cyclic=True)}
             if _trip(walker, start, _simulation(call.caller, False, True), lambda _: False):
                 return next(
                     (each for each in checked_records(walker) if is_dropped(each, call)), None
@@ -210,14 +210,14 @@ def _is_bounded_by_a_part(call: RecursiveCall) -> bool:
     )
 
 
-def _admitting_tests(call: RecursiveCall, run: Run) -> list[cst.CSTNode]:
+def _admitting_tests(call: RecursiveCall, run: SampleRun) -> list[cst.CSTNode]:
     """The tests of its type that the sample passed on its way to `call`."""
     passed_tests = {step.test for step in run.decided if step.outcome}
     deciding = [step.test for step in call.caller.flow.steps if step.test in passed_tests]
     return [test for test in deciding if test and _is_type_test(test)]
 
 
-def _takes_anything(call: RecursiveCall, run: Run) -> bool:
+def _takes_anything(call: RecursiveCall, run: SampleRun) -> bool:
     """Whether the caller turns some other type away, or just tries to iterate."""
     failed = {step.test for step in run.decided}.intersection(stopping_tests(call))
     if call.handlers or any(test and _is_type_test(test) for test in failed):

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from mlint.domains.simulation import values
 from mlint.domains.simulation.type_tests import passes, types_in
-from mlint.domains.simulation.values import Box, TypeOf, elements, is_known, is_sample, truth
+from mlint.domains.simulation.values import Box, TypeOf, elements, is_known, is_sample, truth_of
 from mlint.semantic.bindings import variable_of
 from mlint.syntax import cst
 from mlint.syntax.targets import Path, unpacked
@@ -65,7 +65,7 @@ class Evaluator:
         return self.value(node.value, known)
 
     def _IfExp(self, node: cst.IfExp, known: Known) -> Any:
-        test = truth(self.value(node.test, known))
+        test = truth_of(self.value(node.test, known))
         if test is not None:
             return self.value(node.body if test else node.orelse, known)
         either = {self.value(node.body, known), self.value(node.orelse, known)}
@@ -74,16 +74,16 @@ class Evaluator:
     def _BooleanOperation(self, node: cst.BooleanOperation, known: Known) -> Any:
         decisive = isinstance(node.operator, cst.Or)
         left = self.value(node.left, known)
-        if truth(left) is decisive:
+        if truth_of(left) is decisive:
             return left
         right = self.value(node.right, known)
-        is_settled = truth(left) is not None or right is decisive
+        is_settled = truth_of(left) is not None or right is decisive
         return right if is_settled else UNKNOWN
 
     def _UnaryOperation(self, node: cst.UnaryOperation, known: Known) -> Any:
         if not isinstance(node.operator, cst.Not):
             return constant(node)
-        inner = truth(self.value(node.expression, known))
+        inner = truth_of(self.value(node.expression, known))
         return UNKNOWN if inner is None else not inner
 
     def _BinaryOperation(self, node: cst.BinaryOperation, known: Known) -> Any:
@@ -138,7 +138,7 @@ class Evaluator:
             for name, _, path in unpacked(clause.target, None):
                 if isinstance(name, cst.Name):
                     inner[variable_of(name)] = part_of(part, path)
-            if all(truth(self.value(each.test, inner)) is not False for each in clause.ifs):
+            if all(truth_of(self.value(each.test, inner)) is not False for each in clause.ifs):
                 kept.append(inner)
         if isinstance(node, cst.DictComp):
             keys = tuple(self.value(node.key, inner) for inner in kept)

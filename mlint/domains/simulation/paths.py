@@ -8,7 +8,7 @@ from typing import Any
 
 from mlint.domains.simulation import values
 from mlint.domains.simulation.expressions import Evaluator, Known, mentions, part_of
-from mlint.domains.simulation.values import OPAQUE, Box, elements, is_known, is_sample, truth
+from mlint.domains.simulation.values import OPAQUE, Box, elements, is_known, is_sample, truth_of
 from mlint.semantic.bindings import is_target, variable_of
 from mlint.semantic.flow import Binding, Step, parent, step_of
 from mlint.semantic.scopes import Scope
@@ -24,7 +24,7 @@ _MAX_HELPER_DEPTH = 4
 
 
 @dataclass
-class Run:
+class SampleRun:
     # For each step that is reached: what is known there, and how many of its nodes get evaluated.
     visits: dict[Step, list[tuple[Known, int]]] = field(default_factory=dict)
     results: set[Any] = field(default_factory=set)
@@ -53,13 +53,13 @@ class Simulation(Evaluator):
         self._assume = assume
         self._calls_may_raise = calls_may_raise
         self._skips = skips
-        self._runs: dict[tuple[Scope, frozenset[tuple[str, Any]]], Run] = {}
+        self._runs: dict[tuple[Scope, frozenset[tuple[str, Any]]], SampleRun] = {}
         self._helper_depth = 0
 
-    def run(self, scope: Scope, arguments: Known) -> Run:
+    def run(self, scope: Scope, arguments: Known) -> SampleRun:
         key = (scope, frozenset(arguments.items()))
         if key not in self._runs:
-            self._runs[key] = Run(results={UNKNOWN})  # for a helper that calls itself
+            self._runs[key] = SampleRun(results={UNKNOWN})  # for a helper that calls itself
             self._runs[key] = self._explore(scope, arguments)
         return self._runs[key]
 
@@ -91,7 +91,7 @@ class Simulation(Evaluator):
             return Box(values.ITERATOR, tuple(run.yielded))
         return next(iter(run.results)) if run and len(run.results) == 1 else UNKNOWN
 
-    def run_helper(self, call: cst.Call, known: Known) -> Run | None:
+    def run_helper(self, call: cst.Call, known: Known) -> SampleRun | None:
         body = callee(call) if self._helper_depth < _MAX_HELPER_DEPTH else None
         if not body or body.name == "__init__" or (self._skips and self._skips(body)):
             return None
@@ -100,7 +100,7 @@ class Simulation(Evaluator):
     def helper_arguments(self, call: cst.Call, body: Scope, known: Known) -> dict[str, Any]:
         return self.arguments(passed(call, body), known)
 
-    def run_nested(self, body: Scope, arguments: Known) -> Run | None:
+    def run_nested(self, body: Scope, arguments: Known) -> SampleRun | None:
         if self._helper_depth >= _MAX_HELPER_DEPTH:
             return None
         depths = self._helper_depth, self._depth
@@ -110,8 +110,8 @@ class Simulation(Evaluator):
         finally:
             self._helper_depth, self._depth = depths
 
-    def _explore(self, scope: Scope, arguments: Known) -> Run:
-        run = Run()
+    def _explore(self, scope: Scope, arguments: Known) -> SampleRun:
+        run = SampleRun()
         entered: dict[Step, list[Known]] = {}
         pending: list[tuple[Step, Known]] = [(scope.flow.steps[0], arguments)]
         while pending:
@@ -124,7 +124,7 @@ class Simulation(Evaluator):
                 pending += reversed(list(self._leave(step, known, run)))
         return run
 
-    def _enter(self, step: Step, known: Known, run: Run) -> Iterator[Known]:
+    def _enter(self, step: Step, known: Known, run: SampleRun) -> Iterator[Known]:
         if step.test:
             if self._takes(step, step.test, known, run):
                 yield known
@@ -138,10 +138,10 @@ class Simulation(Evaluator):
         else:
             yield known
 
-    def _takes(self, step: Step, test: cst.CSTNode, known: Known, run: Run) -> bool:
+    def _takes(self, step: Step, test: cst.CSTNode, known: Known, run: SampleRun) -> bool:
         tested = test
         if isinstance(test, cst.BaseExpression):
-            outcome = truth(self.value(test, known))
+            outcome = truth_of(self.value(test, known))
         else:
             match = parent(parent(test) or test)
             assert isinstance(match, cst.Match)
@@ -171,7 +171,7 @@ class Simulation(Evaluator):
             return value
         return OPAQUE if mentions(node, known, sample_only=True) else UNKNOWN
 
-    def _leave(self, step: Step, known: Known, run: Run) -> Iterator[tuple[Step, Known]]:
+    def _leave(self, step: Step, known: Known, run: SampleRun) -> Iterator[tuple[Step, Known]]:
         error, count = "", 0
         for count, node in enumerate(step.nodes, 1):  # noqa: B007
             if error := self.raises(node, known):
@@ -191,7 +191,7 @@ class Simulation(Evaluator):
             if is_taken:
                 yield following, known
 
-    def _after(self, node: cst.CSTNode, known: Known, run: Run) -> Known:
+    def _after(self, node: cst.CSTNode, known: Known, run: SampleRun) -> Known:
         if isinstance(node, cst.Return):
             run.results.add(self.value(node.value, known) if node.value else None)
         elif isinstance(node, cst.Yield) and isinstance(node.value, cst.From):

@@ -30,7 +30,7 @@ class TypeOf:
 
 
 @dataclass(frozen=True)
-class Instance:
+class SampleObject:
     """An object of no known class. It keeps its attributes in `storage`."""
 
     storage: str = "__dict__"
@@ -62,7 +62,7 @@ def stand_in(value: Any) -> Any:
     """A real object of the same type."""
     if isinstance(value, Box):
         return iter(()) if value.kind is ITERATOR else value.kind()
-    return object() if isinstance(value, Instance) else value
+    return object() if isinstance(value, SampleObject) else value
 
 
 def real_type(qualified: str) -> type | None:
@@ -80,7 +80,7 @@ def elements(value: Any) -> tuple[Any, ...] | None:
     return tuple(value) if isinstance(value, str | tuple) else None
 
 
-def truth(value: Any) -> bool | None:
+def truth_of(value: Any) -> bool | None:
     if isinstance(value, Box):
         return bool(value.items)
     return bool(value) if is_known(value) else None
@@ -105,9 +105,11 @@ def attribute(value: Any, name: Any) -> Any:
     if isinstance(value, TypeOf) and isinstance(value.value, str):
         return {"__name__": "str", "__module__": "builtins"}.get(name, UNKNOWN)
     holder = value.value if isinstance(value, TypeOf) and name == "__slots__" else value
-    if isinstance(holder, Instance) and name == holder.storage:
+    if isinstance(holder, SampleObject) and name == holder.storage:
         return holder.attributes if name == "__dict__" else (LINK,)
-    return value if isinstance(value, Instance) and value.is_cyclic and name == LINK else UNKNOWN
+    return (
+        value if isinstance(value, SampleObject) and value.is_cyclic and name == LINK else UNKNOWN
+    )
 
 
 def has_attribute(value: Any, name: Any) -> Any:
@@ -116,7 +118,7 @@ def has_attribute(value: Any, name: Any) -> Any:
     if is_known(attribute(value, name)):
         return True
     holder = value.value if isinstance(value, TypeOf) else value
-    if isinstance(holder, Instance):
+    if isinstance(holder, SampleObject):
         return False if holder.is_cyclic or value is not holder else UNKNOWN
     return hasattr(stand_in(holder), name)
 
@@ -151,7 +153,7 @@ def _length(value: Any) -> Any:
 
 
 def _names(value: Any) -> Any:
-    return Box(list, (LINK,)) if isinstance(value, Instance) and value.is_cyclic else UNKNOWN
+    return Box(list, (LINK,)) if isinstance(value, SampleObject) and value.is_cyclic else UNKNOWN
 
 
 def _never(value: Any) -> Any:
@@ -173,7 +175,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("inspect.isfunction", "inspect.ismodule", "inspect.isgenerator"), _never),
     "all": lambda value: _quantified(all, value),
     "any": lambda value: _quantified(any, value),
-    "bool": lambda value: UNKNOWN if truth(value) is None else truth(value),
+    "bool": lambda value: UNKNOWN if truth_of(value) is None else truth_of(value),
     "dict": lambda value: value if isinstance(value, Box) and value.kind is dict else UNKNOWN,
     "dir": _names,
     "enumerate": lambda value, start=0: _zip(UNKNOWN, value),
@@ -215,7 +217,7 @@ _STRING_METHODS = frozenset(
 
 
 def _quantified(quantifier: Callable[[Any], bool], value: Any) -> Any:
-    truths = [truth(part) for part in elements(value) or (UNKNOWN,)]
+    truths = [truth_of(part) for part in elements(value) or (UNKNOWN,)]
     return UNKNOWN if None in truths else quantifier(truths)
 
 
@@ -253,7 +255,7 @@ def compare(relation: str, left: Any, right: Any) -> bool | None:
         return False
     if not is_known(left) or not is_known(right):
         return None
-    if relation != "In" and isinstance(left, Instance) and left.is_cyclic:
+    if relation != "In" and isinstance(left, SampleObject) and left.is_cyclic:
         return False  # It stands for each of a ring of objects, however long.
     if relation != "In":
         return bool(_COMPARISONS[relation](left, right))
