@@ -39,3 +39,8 @@ MODAL_ZOO = re.compile(
 
 WITHOUT_GRADIENTS = table("no_grad inference_mode", "torch.")
 GRADIENT_SWITCH = "torch.set_grad_enabled"
+
+# The words by which programs name held-out data, and what they do with it.
+HELD_OUT_WORDS = re.compile(r"val|valid\w*|valloader|test(s|ing|set|loader|data)?|eval\w*|dev")
+METRIC_WORDS = re.compile(r"acc(uracy)?|auc|criterion|dice|error|f1|iou|loss|metrics?|psnr|score")
+METRIC_METHODS = table("argmax eq item max topk")

@@ -52,6 +52,8 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
 def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Reaches):
         return site.mark.is_in(unit.digest) or bool(site.bit & _around(unit, len(site.watched)))
+    if isinstance(site, Runs):
+        return may_run(unit, site)
     if isinstance(site, Receives):
         return _receives(unit, site.source)
     if isinstance(site, Invokes):
@@ -72,27 +74,25 @@ def _matches_function(site: Site, function: Function) -> bool:
     if isinstance(site, Under):
         owner, mark = function.owner, site.mark
         return mark.is_in(function.digest) or bool(owner and function.name in run_by(owner, mark))
-    if isinstance(site, Runs):
-        return may_run(function, site)
     if isinstance(site, Keeps):
         return _is_made_by(site.words, function, True)
     return bool(cycle_mates(function))
 
 
-def may_run(function: Function, site: Runs) -> bool:
-    return not memo().selects or _runs(function, site.mark)
+def may_run(unit: Unit, site: Runs) -> bool:
+    return not memo().selects or _runs(unit, site.mark)
 
 
 @lasting_query(start=False)
-def _runs(code: Function | Assignment, mark: Mark | Refers) -> bool:
+def _runs(code: Unit | Assignment, mark: Mark | Refers) -> bool:
     if mark.is_in(code.digest) if isinstance(mark, Mark) else _refers(code, mark):
         return True
     named = (each for each in _suppliers(code) if isinstance(each, Function | Assignment))
     return any(_runs(each, mark) for each in named)
 
 
-def _refers(code: Function | Assignment, site: Refers) -> bool:
-    digest, outline = code.digest, code.outline
+def _refers(code: Unit | Assignment, site: Refers) -> bool:
+    digest, outline = code.digest, code if isinstance(code, Outline) else code.outline
     if site.words.isdisjoint(digest.names):
         return False
     paths = [p for p in digest.paths if outline.aliases.get(p[-1], p[-1]) in site.words]

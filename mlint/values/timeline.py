@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from mlint.base.lazy import lazy
 from mlint.semantic.flow import Step, loops_around
@@ -21,6 +21,7 @@ from mlint.syntax.sites import Reaches
 from mlint.syntax.trees import dotted
 from mlint.values.classes import all_methods
 from mlint.values.constants import truth
+from mlint.values.data import is_data, is_on_data
 from mlint.values.evidence import tests_passed
 from mlint.values.frames import frame_of, targets
 from mlint.values.inference import infer
@@ -29,10 +30,20 @@ from mlint.values.model import At, Context, Frame, Instance, Routine, Value
 _MAX_DEPTH = 7  # of helpers
 _MAX_MOMENTS = 30_000
 
+# Which helpers to open: those that may lead to a mark, or those that a function picks.
+Interest: TypeAlias = "Reaches | Callable[[Function], bool]"
+
 
 class Loop(NamedTuple):
     node: cst.CSTNode
     entry: Moment | None  # the call whose helper has the loop
+    context: Context
+
+    @property
+    def head(self) -> At:
+        """What a `for` goes through, or what a `while` tests."""
+        node: Any = getattr(self.node, "for_in", self.node)
+        return At(node.test if isinstance(node, cst.While) else node.iter, self.context)
 
 
 class Test(NamedTuple):
@@ -68,7 +79,8 @@ class Moment:
     @lazy
     def loops(self) -> list[Loop]:
         """Those that repeat it, in its callers too. Innermost first."""
-        own = [Loop(node, self.entry) for node in loops_around(self.node)] if self.node else []
+        around = loops_around(self.node) if self.node else []
+        own = [Loop(node, self.entry, self.context) for node in around]
         return own + (self.entry.loops if self.entry else [])
 
     @lazy
@@ -80,7 +92,7 @@ class Moment:
 
 
 class Timeline:
-    def __init__(self, scope: Scope, interest: Reaches, context: Context) -> None:
+    def __init__(self, scope: Scope, interest: Interest, context: Context) -> None:
         self._interest = interest
         self.moments: list[Moment] = []
         self.start, self.exits = self._lay_out(scope, context, None)
@@ -114,7 +126,8 @@ class Timeline:
     def _run(self, call: cst.Call, moment: Moment) -> list[Moment]:
         """Where the call leaves off."""
         moment.call, ends = call, []
-        for target in targets(call, moment.context) or [None]:
+        found = () if is_on_data(call) else targets(call, moment.context)
+        for target in found or [None]:
             frame = frame_of(target) if target else None
             body = self._body(frame, moment) if frame else None
             if body:
@@ -130,7 +143,7 @@ class Timeline:
         function, chain = frame.code, moment.chain
         if not isinstance(function, Function):
             return None
-        if not may_lead_to(function, self._interest) and not self._is_given_a_lead(function, frame):
+        if not self._matters(function) and not self._is_given_a_lead(function, frame):
             return None
         is_running = any(getattr(each.context, "code", None) is function for each in chain)
         has_room = len(chain) <= _MAX_DEPTH and len(self.moments) < _MAX_MOMENTS
@@ -138,14 +151,21 @@ class Timeline:
         moment.is_cut_off |= not body
         return body
 
+    def _matters(self, function: Function) -> bool:
+        interest = self._interest
+        return (
+            may_lead_to(function, interest) if isinstance(interest, Reaches) else interest(function)
+        )
+
     def _is_given_a_lead(self, function: Function, frame: Frame) -> bool:
         """As `run(agent)` is, if it calls `agent.update()` and that leads to the mark."""
-        built = frame.receiver.invocation if isinstance(frame.receiver, Instance) else None
+        is_holder = isinstance(frame.receiver, Instance) and function.name != "forward"
+        built = getattr(frame.receiver, "invocation", None) if is_holder else None
         for invocation in filter(None, (frame.invocation, built)):
             for operand in (*invocation.positional, *(each for _, each in invocation.keywords)):
-                if isinstance(operand, At) and dotted(operand.node):
+                if isinstance(operand, At) and dotted(operand.node) and not is_data(operand.node):
                     leads = (f for value in infer(operand) for f in _callable(value, function))
-                    if any(may_lead_to(each, self._interest) for each in leads):
+                    if any(map(self._matters, leads)):
                         return True
         return False
 
@@ -160,7 +180,7 @@ def _callable(value: Value, caller: Function) -> list[Function]:
 
 
 @query()
-def timeline(scope: Scope, interest: Reaches, context: Context = None) -> Timeline:
+def timeline(scope: Scope, interest: Interest, context: Context = None) -> Timeline:
     """Helpers that cannot lead to the mark may be left closed, so ask only about such calls."""
     return Timeline(scope, interest, context)
 

@@ -1,14 +1,19 @@
 """Gradients are clipped at a point where that cannot do what was meant.
 
 Clipping belongs between `backward()` and `step()`. Before the one or after the other it never
-touches the gradients that the step uses. With a `GradScaler` it also has to follow `unscale_`:
+touches the gradients that the step uses. That is also so in Lightning's `training_step`, which ends
+before Lightning runs `backward()`. With a `GradScaler` the clip also has to follow `unscale_`:
 otherwise gradients that are 65,536 times too large are clipped and then divided by that scale, and
 the model hardly moves.
 
-Quiet: the branch that runs without the scaler; clipping for a second optimizer that steps later; a
-step that is split over helpers; a limit that is infinite, or multiplied by the scale.
+The step may be split over helpers, methods and files. Where a function clips and then steps through
+a scaler, and its callers are out of sight, the finding is a warning: one of them may unscale.
 
-Order the step as `backward()`, `scaler.unscale_(optimizer)`, clip, `step()`.
+Quiet: the branch that runs without the scaler; clipping for a second optimizer that steps later; a
+limit that is infinite, or multiplied by the scale.
+
+Order the step as `backward()`, `scaler.unscale_(optimizer)`, clip, `step()`. In Lightning, give the
+Trainer a `gradient_clip_val`.
 
 Reported in pytorch/examples#1196.
 """
@@ -17,132 +22,102 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.training.updates import (
-    is_backward,
-    may_do,
-    nearest,
-    optimizer_steps,
-    scaler_of,
-    spelled_name,
-    stepped,
-)
+from mlint.domains.steps.clearing import out_of_sight
+from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
+from mlint.domains.steps.paths import closest, may_run_together, seen_from, way_to
+from mlint.domains.steps.scaling import is_enabled, is_scaled_limit, only_measures
 from mlint.facts.torch_api import CLIPPERS
 from mlint.toolkit import (
     Calls,
-    Kind,
+    Defines,
+    Level,
+    Moment,
+    Reaches,
     Report,
+    Runs,
     Scope,
-    argument,
     called,
-    constant,
-    cst,
     dotted,
-    kind_of,
-    method_name,
-    number,
-    origins,
     quote,
-    receiver,
     rule,
-    tests_passed,
-    walk,
 )
 
+_BACKWARDS = (Act.BACKWARD, Act.FOREIGN_BACKWARD)
+_CLIPS = Calls(CLIPPERS)
+_PARTS = Runs(Calls("backward", "manual_backward", "step")) | Defines("training_step")
 
-@rule("ML506", "misplaced-grad-clip", on=Calls(CLIPPERS))
+
+@rule("ML506", "misplaced-grad-clip", on=_CLIPS | (_PARTS & Reaches(_CLIPS)))
 def check(scope: Scope) -> Iterator[Report]:
-    clips = [c for c in scope.calls if spelled_name(c) in CLIPPERS and not _only_measures(c)]
-    steps = optimizer_steps(scope) if clips else frozenset()
-    backwards = {call for call in scope.calls if steps and spelled_name(call).endswith("backward")}
-    if not backwards:
-        return
-    optimizers = {dotted(stepped(step)) for step in steps} - {None}
-    others = set(scope.calls) - steps - backwards - set(clips)
-    helpers = {
-        call
-        for call in others
-        if _is_given(call, optimizers) or may_do(call, r"backward|\.step\b|_step$")
-    }
-    events = backwards | steps | helpers
-    unscaling = {call for call in others if may_do(call, "unscale")}
-    for clip in clips:
-        before, after = (set(nearest(clip, events, forward=way)) for way in (False, True))
-        if before <= steps and after <= backwards and (before or after):
-            just_before = nearest(clip, events, forward=False, same_pass=True)
-            place, event = ("after", just_before) if just_before else ("before", list(after))
-            if event:
-                yield Report(
-                    clip,
-                    f"{quote(clip.func)} runs {place} {quote(event[0].func)}, so the step uses "
-                    "unclipped gradients",
-                    "clip between `backward()` and `step()`",
-                )
-        elif scaler := _pending_scaler(clip, events | unscaling, backwards, steps):
-            yield Report(
-                clip,
-                f"{quote(clip.func)} clips gradients that {quote(scaler)} has scaled up, so the "
-                "step is far too small",
-                f"call `{dotted(scaler)}.unscale_(optimizer)` first",
-            )
+    run = training(scope)
+    for clip in run.all(Act.CLIP):
+        if not only_measures(clip):
+            found = _out_of_order(scope, run, clip) or _still_scaled(scope, run, clip)
+            yield from filter(None, [found])
 
 
-def _only_measures(clip: cst.Call) -> bool:
-    return (number(argument(clip, 1, "max_norm")) or 0) >= 1e9
-
-
-def _is_given(call: cst.Call, spellings: set[str | None]) -> bool:
-    is_unscaling = method_name(call) == "unscale_"
-    return not is_unscaling and any(dotted(given.value) in spellings for given in call.args)
-
-
-def _pending_scaler(
-    clip: cst.Call, events: set[cst.Call], backwards: set[cst.Call], steps: frozenset[cst.Call]
-) -> cst.BaseExpression | None:
-    """The scaler that scaled the loss, if only its own `step` will unscale the gradients."""
-    before = nearest(clip, events, forward=False, same_pass=True)
-    if not called(clip).startswith("torch.") or not backwards.issuperset(before):
+def _out_of_order(scope: Scope, run: Training, clip: Event) -> Report | None:
+    backwards, steps = run.by_moment(*_BACKWARDS), run.by_moment(Act.STEP)
+    if not backwards and not steps and is_lightning_hook(scope, "training_step"):
+        problem = "runs before Lightning's `backward`, so the step uses unclipped gradients"
+        return _report(clip, run.line.start, problem, "give the Trainer a `gradient_clip_val`")
+    if not backwards or not steps:
         return None
-    limits = (o for given in clip.args[1:] for node in walk(given.value) for o in _seen(node))
-    if any(method_name(node) == "get_scale" for node in limits):
+    marks = {*backwards, *steps, *_unseen(run)}
+    before, after = (closest(clip.moment, marks, forward=way) for way in (False, True))
+    if not (steps.keys() >= set(before) and backwards.keys() >= set(after) and (before or after)):
         return None
-    after = nearest(clip, backwards | steps, forward=True, same_pass=True)
-    for backward in filter(is_backward, before):
-        scaler = scaler_of(backward)
-        if not scaler or not dotted(scaler) or not _is_enabled(scaler):
-            continue
-        own_steps = [step for step in after if dotted(receiver(step)) == dotted(scaler)]
-        if any(_run_together(clip, backward) and _run_together(clip, step) for step in own_steps):
-            return scaler
+    earlier = [steps[each] for each in before if each.index < clip.moment.index]
+    if not earlier and not after:
+        return None
+    place, event = ("after", earlier[0]) if earlier else ("before", backwards[after[0]])
+    name = quote(getattr(event.node, "func", event.node))
+    problem = f"runs {place} {name}, so the step uses unclipped gradients"
+    return _report(clip, event.moment, problem, "clip between `backward()` and `step()`")
+
+
+def _still_scaled(scope: Scope, run: Training, clip: Event) -> Report | None:
+    if not called(clip.node).startswith("torch.") or is_scaled_limit(clip):
+        return None
+    backwards, steps = run.by_moment(*_BACKWARDS), run.by_moment(Act.STEP)
+    marks = {*backwards, *steps, *run.by_moment(Act.UNSCALE), *_unseen(run)}
+    before = [m for m in closest(clip.moment, marks, forward=False) if m.index < clip.moment.index]
+    if not backwards.keys() >= set(before):
+        return None
+    scaled = [each for each in before if backwards[each].scaler]
+    scaled = [each for each in scaled if may_run_together(each, clip.moment)]
+    is_unseen = not backwards and not scope.outline.mentioning.get("unscale_")
+    if not scaled and not (is_unseen and "unscale_" not in scope.outline.digest.names):
+        return None
+    for later in closest(clip.moment, {*backwards, *steps}, forward=True):
+        scaler = steps[later].scaler if later in steps else None
+        is_next = later.index > clip.moment.index and may_run_together(later, clip.moment)
+        if scaler and is_next and is_enabled(scaler):
+            problem = f"clips gradients that {quote(scaler.node)} has scaled up, so the step is "
+            problem += "far too small" if scaled else "far too small, unless a caller unscales them"
+            remedy = f"call `{dotted(scaler.node) or 'scaler'}.unscale_(optimizer)` first"
+            return _report(clip, later, problem, remedy, "error" if scaled else "warning")
     return None
 
 
-def _seen(node: cst.CSTNode) -> list[cst.CSTNode]:
-    """`node`, and the code that computes it if it is a variable."""
-    made = origins(node) if isinstance(node, cst.Name) else ()
-    return [node, *(part for each in made if isinstance(each, cst.CSTNode) for part in walk(each))]
+def _unseen(run: Training) -> set[Moment]:
+    """What may run a backward or a step without showing it."""
+    optimizers = (each.subject for each in run.all(Act.STEP) if each.subject)
+    hidden = {moment for each in optimizers for moment in out_of_sight(run, each)}
+    return hidden.union(run.by_moment(Act.OTHER_STEP, Act.OVERWRITE))
 
 
-def _is_enabled(scaler: cst.BaseExpression) -> bool:
-    made = [origin for origin in origins(scaler) if isinstance(origin, cst.Call)]
-    is_off = any(constant(argument(call, None, "enabled")) is False for call in made)
-    return not is_off and kind_of(scaler) in (Kind.SCALER, None)
-
-
-def _run_together(one: cst.Call, other: cst.Call) -> bool:
-    """False if they are under different tests of the same thing, which may exclude each other."""
-    mine, theirs = (set(tests_passed(call)) for call in (one, other))
-    return not any(
-        a.test
-        and b.test
-        and _subjects(a.test) & _subjects(b.test)
-        and not (a.outcome == b.outcome and a.test.deep_equals(b.test))
-        for a in mine - theirs
-        for b in theirs - mine
+def _report(
+    clip: Event, other: Moment, problem: str, remedy: str, level: Level = "error"
+) -> Report:
+    """A helper that only clips is not at fault: its call is."""
+    place = seen_from(clip.moment, other)
+    assert place.call
+    return Report(
+        place.call,
+        f"{quote(place.call.func)} {problem}",
+        remedy,
+        related=way_to(clip.moment, place, "this clips the gradients"),
+        level=level,
+        context=place.context,
     )
-
-
-def _subjects(test: cst.CSTNode) -> set[str]:
-    """The whole variables and attributes that it reads: `args.amp`, but not `args`."""
-    nodes = list(walk(test))
-    parts = {node.value for node in nodes if isinstance(node, cst.Attribute)}
-    return {dotted(node) or "" for node in nodes if node not in parts} - {"", "None"}

@@ -3,10 +3,15 @@
 `backward()` adds to the gradients that are already there. With no `zero_grad()` in the loop, each
 step uses the sum of all the gradients so far, and training overshoots or diverges.
 
-Only an optimizer that is built in the same function or script counts, since then all that happens
-to it can be seen. Quiet: an optimizer that is built in the loop or handed on; a loop that clears
-the gradients in any way, helpers included; engines, whose `backward(loss)` and `step()` see to it;
-and `dist_autograd`, which keeps gradients per pass.
+The loop may be split over helpers, methods and files, or be Lightning's, around a `training_step`
+that optimizes by hand. A `zero_grad()` of a second optimizer does not count, nor does one in the
+branch that is not taken. A method that steps its object's optimizer in no visible loop gets a
+warning, if nothing in its class or file clears gradients. So does a step in a loop such as
+`range(args.critic_steps)` that is cleared for beforehand, since the count may be 1.
+
+Quiet: an optimizer that is built in the loop, or given there to code that mlint cannot read; a loop
+that clears the gradients in any way; `step(closure)`; and engines, whose `backward(loss)` and
+`step()` see to it.
 
 Call `optimizer.zero_grad()` in each pass.
 
@@ -17,88 +22,114 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.training.clearing import calls_in, may_clear_gradients
-from mlint.domains.training.journeys import Stop, stops
-from mlint.domains.training.updates import is_backward, stepped
-from mlint.facts import torch_api
+from mlint.domains.steps.clearing import is_cleared_elsewhere, may_clear
+from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
+from mlint.domains.steps.objects import is_one_object
+from mlint.domains.steps.paths import (
+    exclude_each_other,
+    is_renewed_in,
+    onward,
+    recurs_in,
+    shared_loops,
+)
+from mlint.facts.steps import BACKWARDS
 from mlint.toolkit import (
+    At,
     Calls,
-    Kind,
+    Construct,
+    Has,
+    Instance,
+    Level,
+    Reaches,
     Report,
+    Runs,
     Scope,
+    argument,
     called,
     cst,
-    is_inside,
-    kind_of,
-    loops_around,
-    method_name,
-    origins,
+    dotted,
+    infer,
+    number,
+    place_of,
     quote,
     rule,
-    scope_of,
-    step_of,
-    steps_after,
-    tests_passed,
+    self_attribute,
 )
 
-_HARMLESS_READS = ("step", "zero_grad", "param_groups", "state_dict", "load_state_dict", "state")
+_BACKWARD, _STEP = Calls(BACKWARDS), Calls("step")
+_SITE = (Has(Construct.LOOP) & Reaches(_BACKWARD) & Reaches(_STEP)) | (_STEP & Runs(_BACKWARD))
 
 
-@rule("ML511", "missing-zero-grad", on=Calls("backward") & Calls("step"))
+@rule("ML511", "missing-zero-grad", on=_SITE)
 def check(scope: Scope) -> Iterator[Report]:
-    reported = set()
-    for step in scope.calls:
-        optimizer = stepped(step)
-        if not isinstance(optimizer, cst.Name) or not (loops := loops_around(step)):
+    run = training(scope)
+    reported: list[At] = []
+    for step in run.all(Act.STEP):
+        optimizer = step.subject
+        if not optimizer or any(is_one_object(optimizer, each) for each in reported):
             continue
-        built = _constructions(optimizer)
-        if not built or built in reported or any(is_inside(each, loops[0]) for each in built):
+        if step.has_closure:
             continue
-        # A step that runs now and then may be cleared for by an outer loop.
-        is_occasional = any(is_inside(s.test, loops[0]) for s in tests_passed(step) if s.test)
-        loop = loops[-1] if is_occasional else loops[0]
-        backward = next((call for call in calls_in(loops[0]) if is_backward(call)), None)
-        if not backward or may_clear_gradients(loop, built) or not _repeats(step, loops[0]):
+        level: Level = "error"
+        backward = _uncleared_in_loop(run, step, optimizer)
+        problem = f"nothing in this loop clears the gradients of {quote(optimizer.node)}, so each"
+        if not backward:
+            backward = _uncleared_in_method(scope, run, step, optimizer)
+            problem = f"nothing clears the gradients of {quote(optimizer.node)}, so each"
+            if not is_lightning_hook(scope, "training_step"):
+                level, problem = "warning", f"{problem} later call's"
+        elif backward and _may_run_once(run, step, optimizer):
+            level, problem = "warning", f"{problem} further pass's"
+        if backward:
+            reported.append(optimizer)
+            yield Report(
+                step.node,
+                f"{problem} step uses the sum of all earlier gradients",
+                f"call `{dotted(optimizer.node) or 'optimizer'}.zero_grad()` in each pass",
+                related=((backward.node, "this adds to the gradients"),),
+                level=level,
+                context=step.moment.context,
+            )
+
+
+def _uncleared_in_loop(run: Training, step: Event, optimizer: At) -> Event | None:
+    """A backward of the innermost loop that repeats both, if that loop never clears."""
+    for loop in step.moment.loops:
+        backwards = [
+            b for b in run.all(Act.BACKWARD) if loop in shared_loops(b.moment, step.moment)
+        ]
+        backwards = [b for b in backwards if not exclude_each_other(b.moment, step.moment, loop)]
+        if not backwards or not recurs_in(step.moment, loop):
             continue
-        if any(_hands_on(stop, step) for each in built for stop in stops(each)):
-            continue
-        reported.add(built)
-        yield Report(
-            step,
-            f"nothing in this loop clears the gradients of {quote(optimizer)}, so each step uses "
-            "the sum of all earlier gradients",
-            f"call `{optimizer.value}.zero_grad()` in each pass",
-            related=((backward, "this adds to the gradients"),),
-        )
+        if is_renewed_in(run.line, optimizer, loop):
+            return None
+        clears = (each for each in may_clear(run, optimizer) if loop in each.loops)
+        is_cleared = any(not exclude_each_other(each, step.moment, loop) for each in clears)
+        return None if is_cleared else backwards[0]
+    return None
 
 
-def _constructions(optimizer: cst.Name) -> tuple[cst.Call, ...]:
-    """The calls that build it, if it is a library's optimizer that only this scope can reach."""
-    scope, made = scope_of(optimizer), origins(optimizer)
-    built = tuple(origin for origin in made if isinstance(origin, cst.Call))
-    if any(torch_api.result_type(called(origin)) != torch_api.OPTIMIZER for origin in made):
-        return ()
-    if all(scope_of(call) is scope for call in built):
-        return built
-    # A script's global is as good as a local where nothing in the file could clear it.
-    is_own = all(scope_of(call).outline is scope.outline for call in built)
-    return built if is_own and "zero_grad" not in scope.outline.text else ()
-
-
-def _repeats(step: cst.Call, loop: cst.CSTNode) -> bool:
-    first = step_of(loop).index
-    return step_of(step) in steps_after(step_of(step), stop=lambda other: other.index <= first)
-
-
-def _hands_on(stop: Stop, step: cst.Call) -> bool:
-    if stop.role == "read":
-        return isinstance(stop.node, cst.Attribute) and stop.node.attr.value not in _HARMLESS_READS
-    if isinstance(stop.node, cst.Call) and (
-        method_name(stop.node) in ("step", "unscale_") or kind_of(stop.node) is Kind.SCHEDULER
-    ):
+def _may_run_once(run: Training, step: Event, optimizer: At) -> bool:
+    """Whether they are cleared ahead of a loop whose count is a setting, which is often 1."""
+    head = step.moment.loops[0].head
+    count = argument(head.node, 0) if called(head.node) == "range" else None  # type: ignore[arg-type]
+    if not isinstance(count, cst.Attribute | cst.Subscript) or number(count, head.context):
         return False
-    # What happens to it once the loop is over makes no difference.
-    is_later = (
-        scope_of(stop.node) is scope_of(step) and step_of(stop.node).index > step_of(step).index
-    )
-    return not is_later or is_inside(stop.node, loops_around(step)[-1])
+    return not onward(step.moment, forward=False).isdisjoint(may_clear(run, optimizer))
+
+
+def _uncleared_in_method(scope: Scope, run: Training, step: Event, optimizer: At) -> Event | None:
+    """A backward of a method that is there to be called again, by Lightning or by its users."""
+    is_plain = not is_lightning_hook(scope, "training_step")
+    if is_plain:
+        values, calls = infer(optimizer).present, {moment.call for moment in run.line.calls}
+        is_kept = all(isinstance(v, Instance) and v.invocation for v in values)
+        is_own = step.moment.entry is None and self_attribute(optimizer.node)
+        if not (is_own and is_kept) or scope.name.startswith("test"):
+            return None
+        if not calls.isdisjoint(map(place_of, values)):
+            return None
+    if may_clear(run, optimizer) or is_cleared_elsewhere(run, by_its_users=is_plain):
+        return None
+    earlier = onward(step.moment, forward=False)
+    return next((each for each in run.all(Act.BACKWARD) if each.moment in earlier), None)

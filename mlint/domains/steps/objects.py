@@ -1,6 +1,8 @@
-"""The models that calls act on: which are certainly different ones, and which a call is given."""
+"""The objects that calls act on: how they are named, which are different, and who gets them."""
 
 from __future__ import annotations
+
+import re
 
 from mlint.facts.names import table
 from mlint.semantic.memo import query
@@ -8,11 +10,13 @@ from mlint.syntax import cst
 from mlint.syntax.trees import dotted, last_word
 from mlint.values.calls import method_name
 from mlint.values.containers import contents
+from mlint.values.data import is_data, is_on_data
 from mlint.values.frames import frames_of
-from mlint.values.identity import is_same, may_be_same, underlying
+from mlint.values.identity import is_same, underlying
 from mlint.values.inference import infer
-from mlint.values.model import At, Frame, Instance, Value, Values, invocations_of, only
+from mlint.values.model import NOTHING, At, Frame, Instance, Value, Values, invocations_of
 from mlint.values.names import called, qualified_name
+from mlint.values.results import is_module_instance
 from mlint.values.timeline import Moment
 
 # Packages whose functions neither clear gradients nor switch modes behind the caller's back.
@@ -25,11 +29,31 @@ def spelled_name(call: cst.Call) -> str:
     return name.rpartition(".")[2]
 
 
+def name_words(node: cst.CSTNode | None) -> set[str]:
+    """The words of its last name, with those of a literal key: `val` and `acc` for `val["acc"]`."""
+    if isinstance(node, cst.Subscript):
+        return name_words(node.value) | name_words(getattr(node.slice[0].slice, "value", None))
+    if isinstance(node, cst.Call):
+        return name_words(node.func)
+    return words_of(node.raw_value if isinstance(node, cst.SimpleString) else last_word(node))
+
+
+def words_of(name: str) -> set[str]:
+    """`val` and `acc` for `val_acc1` or `valAcc`. An `f1` keeps its digit."""
+    return {word.lower() for word in re.findall(r"[fF]1|I[oO]U|[A-Z]{2,}|[A-Z]?[a-z]+", name)}
+
+
 def is_one_object(one: At, other: At) -> bool:
     """By their values, or else by being spelled alike in one run of a function."""
     if one.context is other.context and dotted(one.node) and dotted(one.node) == dotted(other.node):
         return True
-    return may_be_same(infer(one), infer(other))
+    return any(is_same(a, b) for a in objects(one) for b in objects(other))
+
+
+@query(start=NOTHING)
+def objects(place: At) -> Values:
+    """The `underlying` objects that it can be. Tensors are of no interest here."""
+    return NOTHING if is_data(place.node) else underlying(infer(place))
 
 
 def are_apart(ones: Values, others: Values) -> bool:
@@ -65,23 +89,28 @@ def given_to(moment: Moment) -> list[At]:
     return [At(node, moment.context) for node in nodes if dotted(node)]
 
 
+@query()
 def is_unread(moment: Moment) -> bool:
     """Whether it runs code that mlint neither reads nor knows to be inert."""
-    if not moment.call or moment.is_opened:
+    if not moment.call or moment.is_opened or is_on_data(moment.call):
         return False
     if moment.is_cut_off:
         return True
     name = called(moment.call)
     is_inert = name.partition(".")[0] in _INERT_PACKAGES or (name and "." not in name)
-    return not is_inert and not frames_of(moment.call, moment.context)
+    if is_inert or frames_of(moment.call, moment.context):
+        return False
+    return not any(map(is_module_instance, infer(moment.call.func, moment.context)))
 
 
 def is_given(moment: Moment, values: Values) -> bool:
     """Whether an argument is one of these objects, or a container that holds one."""
+    given = _objects_given(moment)
+    return bool(given) and any(is_same(a, b) for b in underlying(values) for a in given)
+
+
+@query()
+def _objects_given(moment: Moment) -> list[Value]:
     arguments = (each.value for each in moment.call.args) if moment.call else ()
-    held = (
-        contents(infer(node, moment.context))
-        for node in arguments
-        if dotted(node) or isinstance(node, cst.List | cst.Tuple | cst.Dict)
-    )
-    return any(may_be_same(only(value), values) for each in held for value in each)
+    named = (n for n in arguments if dotted(n) or isinstance(n, cst.List | cst.Tuple | cst.Dict))
+    return [v for node in named for v in underlying(contents(objects(At(node, moment.context))))]

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 
+from mlint.domains.steps.objects import name_words
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import ancestors, is_inside, step_of
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
-from mlint.syntax.trees import structure, walk
+from mlint.syntax.trees import dotted, structure, walk
+from mlint.values.identity import place_of
 from mlint.values.inference import infer
-from mlint.values.model import At, Context, Result
-from mlint.values.timeline import Loop, Moment, Test
+from mlint.values.model import EACH, SHALLOW, At, Context, Part, Result, invocations_of
+from mlint.values.timeline import Loop, Moment, Test, Timeline
 
 
 def onward(
@@ -49,10 +50,9 @@ def shared_loops(one: Moment, other: Moment) -> list[Loop]:
     return [loop for loop in one.loops if loop in other.loops]
 
 
-def seen_from(moment: Moment, *others: Moment) -> Moment:
-    """The call that leads to `moment`, in the innermost function that also runs the others."""
-    shared = (m for m in moment.chain if all(m.entry in (None, *o.chain[1:]) for o in others))
-    return next(shared)
+def seen_from(moment: Moment, other: Moment) -> Moment:
+    """The call that leads to `moment`, in the innermost function that also leads to `other`."""
+    return next(link for link in moment.chain if link.entry in (None, *other.chain[1:]))
 
 
 def way_to(moment: Moment, outer: Moment, note: str) -> tuple[tuple[cst.CSTNode, str], ...]:
@@ -110,7 +110,7 @@ def _picks_one_pass(test: cst.BaseExpression, loop: Loop) -> bool:
     if not holder or any(isinstance(each, cst.Continue | cst.Break) for each in walk(holder.body)):
         return False
     is_equality = any(isinstance(getattr(each, "operator", None), cst.Equal) for each in walk(test))
-    says_last = any("last" in words_of(n.value) for n in walk(test) if isinstance(n, cst.Name))
+    says_last = any("last" in name_words(each) for each in walk(test))
     return says_last or (is_equality and varies_in(test, loop))
 
 
@@ -134,6 +134,43 @@ def _is_settled(test: Test, loop: Loop) -> bool:
     return not is_counting and not varies_in(test.node, loop)
 
 
-def words_of(name: str) -> set[str]:
-    """`val` and `acc` for `val_acc1` or `valAcc`. An `f1` keeps its digit."""
-    return {word.lower() for word in re.findall(r"[fF]1|[A-Z]{2,}|I[oO]U|[A-Z]?[a-z]+", name)}
+def may_run_together(one: Moment, other: Moment) -> bool:
+    """False if they are under different tests of the same thing, which may exclude each other."""
+    mine, theirs = set(one.tests), set(other.tests)
+    return not any(
+        _subjects(a.node) & _subjects(b.node)
+        and (a.outcome, structure(a.node)) != (b.outcome, structure(b.node))
+        for a in mine - theirs
+        for b in theirs - mine
+    )
+
+
+def _subjects(test: cst.CSTNode) -> set[str]:
+    """The whole variables and attributes that it reads: `args.amp`, but not `args`."""
+    nodes = list(walk(test))
+    parts = {node.value for node in nodes if isinstance(node, cst.Attribute)}
+    return {dotted(node) or "" for node in nodes if node not in parts} - {"", "None"}
+
+
+def is_renewed_in(line: Timeline, thing: At, loop: Loop) -> bool:
+    """Whether it may be another object in each pass: built in the loop, or picked by it."""
+    made = {moment.call for moment in line.calls if loop in moment.loops}
+    if isinstance(thing.node, cst.Subscript) and varies_in(thing.node, loop):
+        return True
+    for value in (*infer(thing), *infer(thing.node, SHALLOW)):
+        while isinstance(value, Part) and value.attribute:
+            value = value.whole
+        place = place_of(value)
+        target = getattr(loop.node, "target", None)
+        if place and target and is_inside(place, target):
+            return True
+    for value in infer(thing).present:
+        while isinstance(value, Part):
+            if value.key is EACH and is_inside(value.node, loop.node):
+                return True
+            value = value.whole
+        calls = (each.call for each in invocations_of(getattr(value, "context", None)))
+        is_fetched = isinstance(value, Result) and value.operation == ".optimizers"
+        if not is_fetched and not made.isdisjoint({place_of(value), *calls} - {None}):
+            return True
+    return False

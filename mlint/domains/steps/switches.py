@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from mlint.domains.steps.paths import onward
 from mlint.facts import modes
 from mlint.facts.bases import MODULE_METHODS
 from mlint.facts.names import table
+from mlint.semantic.definitions import function_of, owner_of
 from mlint.semantic.flow import ancestors, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
@@ -18,11 +20,13 @@ from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Calls, Reaches
 from mlint.syntax.trees import last_word
 from mlint.values.calls import argument, method_name, receiver
+from mlint.values.classes import all_methods, outside_bases
 from mlint.values.constants import truth
+from mlint.values.data import is_on_data
 from mlint.values.frames import frames_of
 from mlint.values.identity import underlying
 from mlint.values.inference import infer
-from mlint.values.model import At, Instance, Value, Values, invocations_of
+from mlint.values.model import SHALLOW, Argument, At, Instance, Part, Value, Values, invocations_of
 from mlint.values.names import called
 from mlint.values.results import is_module_instance
 from mlint.values.timeline import Moment, Timeline
@@ -32,6 +36,7 @@ SWITCHING = table("train eval")
 MODES = Reaches(Calls(SWITCHING))
 
 _PLAIN_DECORATORS = table("no_grad inference_mode staticmethod classmethod autocast override")
+_PLAIN_BASES = table("object abc.ABC torch.nn.Module")
 _HANDED_BACK = table("prepare prepare_model unwrap_model watch")
 
 
@@ -44,6 +49,7 @@ class Switch(NamedTuple):
     moment: Moment
     mode: Mode | None  # None if it cannot be told, or only a part of the model may be switched
     is_construction: bool = False
+    toward: Mode | None = None  # Whatever it does switch, it switches to this.
 
 
 def mode_at(line: Timeline, moment: Moment, model: At) -> Mode | None:
@@ -52,9 +58,12 @@ def mode_at(line: Timeline, moment: Moment, model: At) -> Mode | None:
     return found.pop() if len(found) == 1 else None
 
 
-def last_switches(line: Timeline, moment: Moment, model: At) -> list[Switch]:
+def last_switches(
+    line: Timeline, moment: Moment, model: At, counts: Callable[[Switch], object] = bool
+) -> list[Switch]:
     """The last on each path to `moment`. A path that has none gives the start, with no mode."""
-    known = {line.start: Switch(line.start, None), **switches(line, model)}
+    known = {each: switch for each, switch in switches(line, model).items() if counts(switch)}
+    known[line.start] = Switch(line.start, None)
     met = onward(moment, known, forward=False)
     return [switch for each, switch in known.items() if each in met]
 
@@ -66,11 +75,11 @@ def switches(line: Timeline, model: At) -> dict[Moment, Switch]:
     built = {call: value for value in values for call in _building_calls(value)}
     found = {}
     for moment in line.calls:
-        if switched := _switched(moment):
+        if switched := switched_by(moment):
             if is_one_object(switched, model):
                 found[moment] = Switch(moment, _mode_set(moment))
             elif not are_apart(infer(switched), values):
-                found[moment] = Switch(moment, None)
+                found[moment] = Switch(moment, None, toward=_mode_set(moment))
         elif moment.call in built and _builds(moment, built[moment.call]):
             found[moment] = Switch(moment, first_mode(built[moment.call]), True)
         elif _may_switch_unseen(moment, values):
@@ -89,6 +98,22 @@ def first_mode(model: Value) -> Mode | None:
     return Mode.TRAIN if is_new and is_plain else None
 
 
+def is_never_switched(line: Timeline, model: At) -> bool:
+    """Whether a global or an attribute from before the timeline must still be as it was built."""
+    root, values = line.start.step.scope, underlying(infer(model))
+    owner = owner_of(root)
+    if not values or any(first_mode(each) is not Mode.TRAIN for each in values):
+        return False
+    if any(isinstance(each, Argument) for each in infer(model.node, SHALLOW)) and not model.context:
+        return False  # Its callers' timelines know better.
+    if owner and not _PLAIN_BASES.issuperset(outside_bases(owner)):
+        return False  # A framework may run the method.
+    seen = {function_of(moment.step.scope.outermost) for moment in line.moments}
+    functions = (*root.outline.functions, *(all_methods(owner) if owner else ()))
+    others = [root.outline.digest, *(each.digest for each in functions if each not in seen)]
+    return not any("eval" in each.called for each in others)
+
+
 def _building_calls(value: Value) -> list[cst.CSTNode]:
     if not isinstance(value, Instance) or not value.node:
         return []
@@ -100,7 +125,8 @@ def _builds(moment: Moment, value: Value) -> bool:
     return moment.call is getattr(value, "node", None) or not moment.is_opened
 
 
-def _switched(moment: Moment) -> At | None:
+@query()
+def switched_by(moment: Moment) -> At | None:
     """The `model` of `model.train()`. A trainer's own `train` is something else."""
     call = moment.call
     holder = receiver(call) if call and method_name(call) in SWITCHING else None
@@ -121,13 +147,22 @@ def _mode_set(moment: Moment) -> Mode | None:
 
 
 def _may_switch_unseen(moment: Moment, model: Values) -> bool:
+    if not moment.call or not _is_opaque(moment):
+        return False
+    methods = infer(moment.call.func, moment.context)
+    owners = (
+        each.whole if isinstance(each, Part) else getattr(each, "receiver", None)
+        for each in methods
+    )
+    return any(each in model for each in owners) or is_given(moment, model)
+
+
+@query()
+def _is_opaque(moment: Moment) -> bool:
+    """Whether it could switch a model that it gets, without the timeline showing it."""
     assert moment.call
     call, name = moment.call, last_word(moment.call.func)
-    holder = receiver(call)
-    if name in MODULE_METHODS - {"apply"} or name in _HANDED_BACK:
-        return False
-    is_own = bool(holder) and not set(underlying(infer(holder, moment.context))).isdisjoint(model)
-    if not is_own and not is_given(moment, model):
+    if name in MODULE_METHODS - {"apply"} or name in _HANDED_BACK or is_on_data(call):
         return False
     if name == "apply":
         codes = (getattr(v, "code", None) for v in infer(argument(call, 0, "fn"), moment.context))

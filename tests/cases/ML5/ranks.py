@@ -1,0 +1,85 @@
+import torch
+import torch.distributed as dist
+from torch import nn
+from torch.nn.parallel import DistributedDataParallel as DDP
+from torch.utils.data import BatchSampler, DataLoader
+from torch.utils.data.distributed import DistributedSampler
+from tqdm import tqdm
+
+
+def set_once(model, data, start):
+    sampler = DistributedSampler(data)  # expect: ML519
+    sampler.set_epoch(start)
+    loader = DataLoader(data, batch_sampler=BatchSampler(sampler, 8, False))
+    for _ in range(start, 9):
+        progress = tqdm(enumerate(loader))
+        for _, x in progress:
+            model(x).backward()
+
+
+def the_wrong_one_is_set(model, data, held_out):
+    ours = DataLoader(data, sampler=DistributedSampler(data))  # expect: ML519
+    theirs = DataLoader(held_out, sampler=DistributedSampler(held_out))
+    for epoch in range(9):
+        theirs.sampler.set_epoch(epoch)
+        for x in ours:
+            model(x).backward()
+
+
+def set_or_needless(model, data, accelerator):
+    told = DataLoader(data, sampler=DistributedSampler(data))
+    in_order = DataLoader(data, sampler=DistributedSampler(data, shuffle=False))
+    prepared = accelerator.prepare(DataLoader(data, sampler=DistributedSampler(data)))
+    for epoch in range(9):
+        told.sampler.set_epoch(epoch)
+        seeded = DataLoader(data, sampler=DistributedSampler(data, seed=epoch))
+        for batches in zip(told, in_order, prepared, seeded):
+            model(batches).backward()
+
+
+def bare(model):
+    return model.module if isinstance(model, DDP) else model
+
+
+def through_a_helper(loader):
+    model = DDP(nn.Linear(1, 1))
+    for x in loader:
+        bare(model)(x).sum().backward()  # expect: ML520
+
+
+def through_a_method(net, loader):
+    model = DDP(net)
+    for x in loader:
+        loss = model.module.compute_loss(x)  # expect: ML520
+        loss.backward()
+
+
+def through_the_original(loader):
+    net = nn.Linear(1, 1)
+    wrapped = DDP(net)
+    for x in loader:
+        net(x).sum().backward()  # expect: ML520
+    return wrapped
+
+
+def through_accelerate(accelerator, model, loader):
+    for x in loader:
+        accelerator.backward(accelerator.unwrap_model(model)(x))  # expect: ML520
+
+
+def beside_the_wrapper(loader, distributed):
+    model = nn.Linear(1, 1)
+    if distributed:
+        model = DDP(model)
+    for x in loader:
+        (model.forward(x) + model.module(2 * x)).sum().backward()
+    with torch.no_grad():
+        print(model.module(x))
+
+
+def reduced_by_hand(loader):
+    model = DDP(nn.Linear(1, 1))
+    for x in loader:
+        model.module(x).sum().backward()
+        for weight in model.parameters():
+            dist.all_reduce(weight.grad)
