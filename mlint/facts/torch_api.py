@@ -84,7 +84,7 @@ _FACTORIES = table(
     randint_like randn randn_like randperm stack tensor vstack zeros zeros_like
     """
 )
-_FROM_SCRATCH = table(
+FROM_SCRATCH = table(
     "arange empty eye from_numpy full linspace ones rand randint randn randperm tensor zeros"
 )
 # Each returns a value of the same type as its first argument.
@@ -195,7 +195,7 @@ def is_zoo_model(function: str) -> bool:
 def is_factory(function: str) -> bool:
     """Whether it makes a tensor from no other, which needs no gradient unless it is asked to."""
     package, _, name = function.rpartition(".")
-    return package == "torch" and (name in _FROM_SCRATCH or name.endswith(("Tensor", "_like")))
+    return package == "torch" and (name in FROM_SCRATCH or name.endswith(("Tensor", "_like")))
 
 
 def returns_one_tensor(layer: str) -> bool:
