@@ -80,15 +80,44 @@ def _matches_function(site: Site, function: Function) -> bool:
 
 
 def may_run(unit: Unit, site: Runs) -> bool:
-    return not memo().selects or _runs(unit, site.mark)
+    return not memo().selects or _runs(unit, site)
 
 
 @lasting_query(start=False)
-def _runs(code: Unit | Assignment, mark: Mark | Refers) -> bool:
-    if mark.is_in(code.digest) if isinstance(mark, Mark) else _refers(code, mark):
+def _runs(code: Unit | Assignment, site: Runs) -> bool:
+    if _has(code, site.mark):
         return True
-    named = (each for each in _suppliers(code) if isinstance(each, Function | Assignment))
-    return any(_runs(each, mark) for each in named)
+    return any(
+        _hands_on(each, site)
+        if site.skips_methods and isinstance(each, Function) and each.owner
+        else _runs(each, site)
+        for each in _suppliers(code)
+        if isinstance(each, Function | Assignment)
+    )
+
+
+@lasting_query(start=False)
+def _hands_on(method: Function, site: Runs) -> bool:
+    """Whether it may keep a function that runs the mark, for another method to call."""
+    digest, mark = method.digest, site.mark
+    may_hold_one = isinstance(mark, Refers) or Construct.INNER_FUNCTION in digest.constructs
+    if digest.stored and may_hold_one and _has(method, mark):
+        return True
+    named = (each for each in _suppliers(method) if isinstance(each, Function) and not each.owner)
+    return any(
+        _runs(each, site)
+        for each in named
+        if each.name not in digest.called
+        or (each.name in digest.kept and _may_return_a_function(each.digest))
+    )
+
+
+def _may_return_a_function(digest: Digest) -> bool:
+    return Construct.INNER_FUNCTION in digest.constructs or digest.returned <= {"partial"}
+
+
+def _has(code: Unit | Assignment, mark: Mark | Refers) -> bool:
+    return mark.is_in(code.digest) if isinstance(mark, Mark) else _refers(code, mark)
 
 
 def _refers(code: Unit | Assignment, site: Refers) -> bool:

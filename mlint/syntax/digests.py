@@ -108,7 +108,9 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
             word = last_word(node.func)
             if called.get(word, -1) < len(node.args):
                 called[word] = len(node.args)
-            if not word or (node.args and type(node.args[-1]) is ast.Constant):
+            if type(node.func) is not ast.Attribute or (
+                node.args and type(node.args[-1]) is ast.Constant
+            ):
                 flows.append(node)
             pending += node.args
             pending.append(node.func)
@@ -180,7 +182,7 @@ def _lists_a_call(node: ast.expr) -> bool:
 
 def _note_makers(digest: Digest, made: makers.Makers) -> None:
     digest.kept, digest.returned = made.of(made.kept, True), made.of(made.returned, True)
-    if made.calls_a_result(digest.called) or not digest.stored.isdisjoint(digest.called):
+    if made.of(made.callees) or not digest.stored.isdisjoint(digest.called):
         digest.constructs.add(Construct.CALLED_RESULT)
     if any(map(made.is_variable, made.gives_literal)):
         digest.constructs.add(Construct.LITERAL_FOR_VARIABLE)

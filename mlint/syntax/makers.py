@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
 DISPLAY = "list"  # stands for any container that is written out
@@ -61,10 +60,6 @@ class Makers:
             elif type(node.value) is ast.Call and node.value.args:
                 self.discarded.append(node.value.func)
 
-    def calls_a_result(self, called: Iterable[str]) -> bool:
-        variables = (self.assigned[name] for name in self.assigned.keys() & called)
-        return bool(self.of(chain(self.callees, *variables)))
-
     def is_variable(self, function: Any) -> bool:
         """Whether what is called is no global, and no attribute of one."""
         if type(function) is ast.Name:
@@ -99,7 +94,7 @@ class Makers:
         return found
 
     def _call(self, call: ast.Call) -> None:
-        if type(call.func) not in (ast.Name, ast.Attribute):
+        if type(call.func) is not ast.Attribute:
             self.callees.append(call.func)
         if call.args and type(getattr(call.args[-1], "value", None)) in (float, bool):
             self.gives_literal.append(call.func)

@@ -155,6 +155,7 @@ class Runs(Site):
     """As `Reaches`, but only through functions and its own class, and not from its callers."""
 
     mark: Mark | Refers
+    skips_methods: bool = False  # but not the functions that they keep in attributes
 
 
 class Keeps(Site):

@@ -37,6 +37,7 @@ from mlint.values.model import (
     Frame,
     Instance,
     Key,
+    Outside,
 )
 from mlint.values.names import called
 
@@ -297,7 +298,7 @@ def _given(place: _Place, given: cst.Arg) -> _Moves:
     if not isinstance(call, cst.Call) or (function := called(call)) in _ONLY_LOOKING:
         return
     name, index = last_word(call.func), next(n for n, a in enumerate(call.args) if a is given)
-    if function in passing.TRANSPARENT and not index:
+    if not index and _is_transparent(call):
         yield _Place(call, context, keys)
     elif given.keyword and function in passing.MAPPINGS:
         yield _Place(call, context, (given.keyword.value, *keys))
@@ -309,6 +310,13 @@ def _given(place: _Place, given: cst.Arg) -> _Moves:
         yield from _added(call, call.func.value, place, keys[1:])
     else:
         yield from _passed(place, call, index)
+
+
+def _is_transparent(call: cst.Call) -> bool:
+    """Also where a variable picks one of several, such as `weight_norm` and `spectral_norm`."""
+    functions = infer(call.func, SHALLOW).present
+    names = (each.name if isinstance(each, Outside) else "" for each in functions)
+    return bool(functions) and all(name in passing.TRANSPARENT for name in names)
 
 
 def _regrouped(function: str, index: int, keys: tuple[Key, ...]) -> tuple[Key, ...] | None:

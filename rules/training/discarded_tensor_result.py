@@ -26,6 +26,7 @@ import re
 from collections.abc import Iterator
 
 from mlint.domains.layers.batches import PER_BATCH, runs_per_batch
+from mlint.domains.layers.effects import pure_layers_run_by
 from mlint.domains.layers.tensors import is_batch_data, is_there_already, needs_no_gradient
 from mlint.facts import layers, torch_api
 from mlint.facts.names import table
@@ -37,7 +38,6 @@ from mlint.toolkit import (
     Discards,
     Fix,
     Has,
-    Instance,
     Report,
     Result,
     Scope,
@@ -65,7 +65,6 @@ from mlint.toolkit import (
     receiver,
     rule,
     scope_of,
-    self_attribute,
     span_of,
     types_of,
     uses_of,
@@ -84,9 +83,9 @@ def check(scope: Scope) -> Iterator[Report]:
         if not isinstance(call, cst.Call):
             continue
         tensor, is_fixable, name = _unchanged_tensor(call), True, _name(call)
-        if not tensor and runs_per_batch(scope) and (applied := _applied_layers(call)):
-            tensor, name = call.args[0].value, dotted(call.func) or applied[0].rpartition(".")[2]
-            is_fixable = all(each in layers.ALTERING_LAYERS for each in applied)
+        if not tensor and runs_per_batch(scope) and (applied := pure_layers_run_by(call)):
+            tensor, name = call.args[0].value, quote(call.func).strip("`")
+            is_fixable = all(each.operation in layers.ALTERING_LAYERS for each in applied)
         if not tensor or _may_write(call) or _is_probe(call) or _changes_nothing(call):
             continue
         if not _is_displayed(statement):
@@ -101,24 +100,6 @@ def check(scope: Scope) -> Iterator[Report]:
 def _name(call: cst.Call) -> str:
     """With an import's alias undone."""
     return called(call).rpartition(".")[2] or last_word(call.func)
-
-
-def _applied_layers(call: cst.Call) -> list[str]:
-    """The classes of the layers that it can run, if none does more than give a result."""
-    is_variable = not isinstance(call.func, cst.Attribute) or self_attribute(call.func)
-    if not is_variable or called(call) or len(call.args) != 1 or call.args[0].star:
-        return []
-    values = infer(call.func).present
-    found = [each.operation for each in values if isinstance(each, Instance) and _is_pure(each)]
-    return found if len(found) == len(values) else []
-
-
-def _is_pure(layer: Instance) -> bool:
-    built, name = layer.invocation, layer.operation
-    if not built or built.is_open or name not in layers.ALTERING_LAYERS:
-        return bool(layers.MAPPING_LAYERS.fullmatch(name))
-    inplace = built.operand(layers.ALTERING_LAYERS[name], "inplace")
-    return inplace is None or constant(inplace) is False
 
 
 def _unchanged_tensor(call: cst.Call) -> cst.BaseExpression | None:

@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.layers.batches import helpers_of, runs_per_batch
+from mlint.domains.layers.batches import calls_run_by, runs_per_batch
 from mlint.domains.layers.modes import depends_on_mode, is_under_mode_test
 from mlint.facts.bases import is_module_name
 from mlint.facts.layers import DROPOUT_FUNCTIONS, Dropout
@@ -38,7 +38,6 @@ from mlint.toolkit import (
     attribute_stores,
     bindings_of,
     bound_operand,
-    calls_of,
     constant,
     cst,
     default_of,
@@ -46,6 +45,7 @@ from mlint.toolkit import (
     is_inside,
     is_module,
     number,
+    operations,
     origins,
     owner_of,
     quote,
@@ -57,19 +57,18 @@ from mlint.toolkit import (
     wrap,
 )
 
-_DROPS = Runs(Refers(DROPOUT_FUNCTIONS))
+_DROPS = Runs(Refers(DROPOUT_FUNCTIONS), skips_methods=True)
 
 
 @rule("ML502", "dropout-ignores-eval", on=Derives(is_module_name) & _DROPS, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     if not is_module(owner_of(scope)):
         return
-    for body, context in [
-        (scope, None),
-        *(helpers_of(scope, _DROPS) if runs_per_batch(scope) else ()),
-    ]:
-        for dropping in calls_of(body, DROPOUT_FUNCTIONS, context):
-            yield from _judge(dropping, DROPOUT_FUNCTIONS[dropping.operation])
+    own = ((call, None) for call in scope.calls)
+    for call, context in calls_run_by(scope, _DROPS) if runs_per_batch(scope) else own:
+        for each in operations(call, context):
+            if dropout := DROPOUT_FUNCTIONS.get(each.operation):
+                yield from _judge(each, dropout)
 
 
 def _judge(dropping: Result, dropout: Dropout) -> Iterator[Report]:

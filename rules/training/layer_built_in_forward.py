@@ -17,7 +17,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.layers.batches import PER_BATCH, helpers_of, method_around, runs_per_batch
+from mlint.domains.layers.batches import PER_BATCH, calls_run_by, method_around, runs_per_batch
 from mlint.domains.layers.making import is_made_in, places_of, uses_since_made
 from mlint.domains.layers.modes import depends_on_mode, is_under_mode_test
 from mlint.domains.layers.registration import is_torch_function
@@ -57,7 +57,7 @@ from mlint.toolkit import (
     uses,
 )
 
-_APPLIES_A_RESULT = Runs(Has(Construct.CALLED_RESULT))
+_APPLIES_A_RESULT = Runs(Has(Construct.CALLED_RESULT), skips_methods=True)
 _SITE = Under(PER_BATCH) & Derives(is_module_name) & (Calls("Parameter") | _APPLIES_A_RESULT)
 _FIXING_WEIGHTS = table(
     "copy_ data from_pretrained load_state_dict pretrained requires_grad requires_grad_ weights"
@@ -68,20 +68,18 @@ _FIXING_WEIGHTS = table(
 def check(scope: Scope) -> Iterator[Report]:
     if not runs_per_batch(scope):
         return
-    for body, context in [(scope, None), *helpers_of(scope, _APPLIES_A_RESULT)]:
-        way = [each.call for each in invocations_of(context)]
-        for call in body.calls:
-            is_own_parameter = not context and called(call) == torch_api.PARAMETER
-            harm = _parameter_harm(call) if is_own_parameter else _layer_harm(call, context)
-            if harm:
-                yield Report(
-                    call,
-                    f"{quote(call.func)} is built anew on each call of "
-                    f"`{method_around(scope).name}`, so {harm}",
-                    "build it in `__init__`",
-                    related=tuple((each, "this call leads there") for each in reversed(way)),
-                    context=context,
-                )
+    for call, context in calls_run_by(scope, _APPLIES_A_RESULT):
+        is_own_parameter = not context and called(call) == torch_api.PARAMETER
+        if harm := _parameter_harm(call) if is_own_parameter else _layer_harm(call, context):
+            way = reversed(invocations_of(context))
+            yield Report(
+                call,
+                f"{quote(call.func)} is built anew on each call of `{method_around(scope).name}`, "
+                f"so {harm}",
+                "build it in `__init__`",
+                related=tuple((each.call, "this call leads there") for each in way),
+                context=context,
+            )
 
 
 def _layer_harm(call: cst.Call, context: Context) -> str:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlint.facts.layers import PER_BATCH_METHODS
 from mlint.semantic.definitions import function_of, owner_of
-from mlint.semantic.scopes import Scope, body_of
+from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.semantic.selection import may_run, run_by
+from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Defines, Runs
+from mlint.syntax.trees import walk
 from mlint.values.classes import is_module
 from mlint.values.frames import frames_of
 from mlint.values.model import MAX_CALLS, Context, invocations_of
@@ -32,17 +34,21 @@ def runs_per_batch(scope: Scope) -> bool:
     return name in run_by(cls, PER_BATCH)
 
 
-def helpers_of(
-    scope: Scope, site: Runs, context: Context = None
-) -> Iterator[tuple[Scope, Context]]:
-    """Each run that `scope` starts of a function that matches `site` and belongs to no Module."""
-    if len(invocations_of(context)) >= MAX_CALLS - 1:
-        return
-    for frame in (frame for call in scope.calls for frame in frames_of(call, context)):
-        function = frame.code
-        if not isinstance(function, Function) or not frame.invocation or is_module(function.owner):
-            continue
-        body = body_of(function) if may_run(function, site) else None
-        if body and not is_module(owner_of(body)):
-            yield body, frame
-            yield from helpers_of(body, site, frame)
+def calls_run_by(scope: Scope, site: Runs) -> Iterator[tuple[cst.Call, Context]]:
+    """Its own calls, and those in the free functions that it runs and that match `site`."""
+    pending: list[tuple[Sequence[cst.Call], Context]] = [(scope.calls, None)]
+    for calls, context in pending:
+        for call in calls:
+            yield call, context
+            if len(invocations_of(context)) < MAX_CALLS - 1:
+                frames = (each for each in frames_of(call, context) if each.invocation)
+                pending += ((_calls_in(each.code, site), each) for each in frames)
+
+
+def _calls_in(code: Function | cst.Lambda, site: Runs) -> Sequence[cst.Call]:
+    """Nothing for code that runs per batch in its own right."""
+    if not isinstance(code, Function):
+        inner = () if runs_per_batch(scope_of(code)) else walk(code.body)
+        return [node for node in inner if isinstance(node, cst.Call)]
+    body = body_of(code) if not code.owner and may_run(code, site) else None
+    return body.calls if body and not runs_per_batch(body) else ()

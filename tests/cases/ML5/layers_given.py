@@ -67,6 +67,8 @@ class Hidden(nn.Module):
         self.filled = [nn.Parameter(torch.empty(2)) for _ in range(depth)]  # expect: ML503
         for each in self.filled:
             nn.init.zeros_(each)
+        norm = nn.utils.weight_norm if depth else nn.utils.spectral_norm
+        self.normed = [norm(nn.Linear(2, 2)), norm(nn.Linear(2, 2))]  # expect: ML503
         self.shared = nn.Linear(2, 2)
         self.paths = [nn.Sequential(self.shared, nn.ReLU()), Residual(self.shared)]
 

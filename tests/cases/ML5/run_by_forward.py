@@ -98,6 +98,36 @@ class Drops(nn.Module):
         return images, graph.edge_index, anchor
 
 
+def make_gate():
+    def gated(x):
+        return nn.Linear(2, 2)(x)  # expect: ML508
+
+    return gated
+
+
+class Remembers(nn.Module):
+    def forward(self, x):
+        self.latest = x
+        return x.relu()
+
+
+class Blocks(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.block, self.memory = Hooked(), Remembers()
+        self.stem = nn.Sequential(nn.Linear(2, 2), nn.ReLU())
+        self.gate = make_gate()
+        self.project = lambda x: nn.Linear(2, 2)(x)  # expect: ML508
+
+    def forward(self, x):
+        out = self.gate(self.project(x))
+        self.block(out)  # expect: ML501
+        self.stem(out)  # expect: ML501
+        self.memory(out)
+        self.block(x)
+        return out
+
+
 def evaluate(model, loader, graph_loader, device):
     model.eval()
     for step, (features, labels) in enumerate(loader):
