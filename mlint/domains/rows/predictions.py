@@ -116,7 +116,7 @@ def _of_operation(made: Result | Instance) -> Predictions:
     if not isinstance(made, Result):
         return (None,)
     if operation == ".transform" and any(
-        maker_word(e) in estimators.ENCODERS for e in infer(first)
+        maker_word(e) in estimators.ENCODERS for e in estimators_of(first)
     ):
         return predictions_of(given(made, 0))
     if operation == "numpy.append":
