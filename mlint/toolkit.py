@@ -22,15 +22,19 @@ from mlint.semantic.flow import (
     Binding,
     ancestors,
     can_follow,
+    dominators,
     enclosing_tries,
+    goes_round,
     is_inside,
     loops_around,
     parent,
     step_of,
     steps_after,
 )
+from mlint.semantic.idle import is_displayed, is_probe
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, Store, body_of, scope_of, scopes_with, span_of
+from mlint.semantic.selection import imports_any
 from mlint.syntax import cst
 from mlint.syntax.digests import Construct
 from mlint.syntax.outline import Class, Function, Outline
@@ -40,6 +44,8 @@ from mlint.syntax.sites import (
     Derives,
     Discards,
     Has,
+    Imports,
+    Invokes,
     Keeps,
     Reaches,
     Receives,
@@ -60,6 +66,7 @@ from mlint.values.classes import (
     method,
     project_classes,
 )
+from mlint.values.conditions import exclude_each_other
 from mlint.values.constants import UNKNOWN, constant, constants, number, string, truth
 from mlint.values.containers import contents, entries, is_mapping
 from mlint.values.evidence import tests_passed
@@ -79,7 +86,9 @@ from mlint.values.model import (
     Instance,
     Outside,
     Part,
+    Partial,
     Result,
+    Routine,
     Value,
     Values,
     invocations_of,
@@ -88,4 +97,4 @@ from mlint.values.names import called, is_self, origins, qualified_name, self_at
 from mlint.values.results import calls_of, operations
 from mlint.values.timeline import Loop, Moment, Timeline, nearest, reachable, timeline
 from mlint.values.types import types_of
-from mlint.values.uses import Use, derived_uses, uses
+from mlint.values.uses import Use, derived_uses, influences, uses

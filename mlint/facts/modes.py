@@ -44,3 +44,14 @@ GRADIENT_SWITCH = "torch.set_grad_enabled"
 HELD_OUT_WORDS = re.compile(r"val|valid\w*|valloader|test(s|ing|set|loader|data)?|eval\w*|dev")
 METRIC_WORDS = re.compile(r"acc(uracy)?|auc|criterion|dice|error|f1|iou|loss|metrics?|psnr|score")
 METRIC_METHODS = table("argmax eq item max topk")
+
+# Each records what a model does in its present mode, and takes it first or under this keyword.
+MODE_RECORDERS = {
+    "torch.jit.trace": "func",
+    "torch.jit.trace_module": "mod",
+    "torch.export.export": "mod",
+}
+# Each saves such a record, or makes it ready to be served.
+RECORD_KEEPERS = table(
+    "jit.save export.save jit.freeze utils.mobile_optimizer.optimize_for_mobile", "torch."
+)

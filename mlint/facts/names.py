@@ -45,6 +45,7 @@ CONVENTIONS = {
     "Tensor": "torch.Tensor",
     "deepcopy": "copy.deepcopy",
     "gluon": "mxnet.gluon",
+    "jnp": "jax.numpy",
     "mock": "unittest.mock",
     "mx": "mxnet",
     "nd": "mxnet.nd",
@@ -56,12 +57,15 @@ CONVENTIONS = {
     "pd": "pandas",
     "pl": "pytorch_lightning",
     "reduce": "functools.reduce",
+    "tf": "tensorflow",
 }
 
 _ABSTRACT = "|".join(ABSTRACT_COLLECTIONS)
 _SPELLINGS = (
     (r"^(builtins|__builtin__)\.", ""),
     (r"^typing_extensions\.", "typing."),
+    (r"^tensorflow\.compat\.v[12]\b", "tensorflow"),
+    (r"^jax\.(tree_util\.Partial|partial)$", "functools.partial"),
     (r"^mock\b", "unittest.mock"),
     (r"^(.*\.)?(container_abcs|_?collections_abc)\.", "collections.abc."),
     (rf"^(typing|collections)\.({_ABSTRACT})\b", r"collections.abc.\2"),

@@ -1,5 +1,6 @@
 """The outside functions and classes through which a value passes, or in which it is kept."""
 
+from mlint.facts import jax_api
 from mlint.facts.names import table
 
 # Each stands for its first argument, which may also be given under this keyword.
@@ -41,7 +42,7 @@ WRAPPERS = {
         ),
         "module",
     ),
-    **dict.fromkeys(table("jax.jit jax.pmap jax.vmap jax.checkpoint"), "fun"),
+    **dict.fromkeys([*jax_api.COMPILERS, "jax.vmap", "jax.checkpoint"], "fun"),
     "tensorflow.function": "func",
 }
 # An attribute that holds the first argument of the constructor, by its keyword.

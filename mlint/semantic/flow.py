@@ -172,6 +172,12 @@ def steps_after(
     return seen
 
 
+def goes_round(node: cst.CSTNode, loop: cst.CSTNode) -> bool:
+    """Whether `node` can run on two passes of `loop`: not so just before a `break` or `return`."""
+    entry, step = step_of(getattr(loop, "for_in", loop)).index, step_of(node)
+    return step in steps_after(step, stop=lambda other: other.index <= entry)
+
+
 def can_follow(later: cst.CSTNode, earlier: cst.CSTNode, same_pass: bool = False) -> bool:
     """Whether some path runs `earlier` and then `later`."""
     first, second = step_of(earlier), step_of(later)

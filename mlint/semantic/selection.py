@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from typing import TypeAlias, cast
 
 from mlint.base.cycles import cycles
-from mlint.facts.names import canonical
+from mlint.facts.names import CONVENTIONS, canonical
 from mlint.semantic import symbols
 from mlint.semantic.memo import lasting_query, memo, query
-from mlint.syntax.digests import Construct, Digest, Dotted
+from mlint.syntax.digests import Construct, Digest, Dotted, Import
 from mlint.syntax.makers import ALTERED
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.syntax.sites import (
     AllOf,
     AnyOf,
     Derives,
+    Imports,
     Invokes,
     Keeps,
     Mark,
@@ -32,6 +33,7 @@ from mlint.syntax.sites import (
 Unit: TypeAlias = "Function | Outline"
 _Code: TypeAlias = "Function | Outline | Class | Assignment"
 
+_SHORTHANDS = frozenset(CONVENTIONS)
 _OWN_CLASS = ("cls", "type", "__class__")
 
 
@@ -40,6 +42,9 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
         return units
     if isinstance(site, Mark):
         return [unit for unit in units if site.is_in(unit.digest)]
+    if isinstance(site, Imports):
+        outline = units[0] if isinstance(units[0], Outline) else units[0].outline
+        return units if imports_any(outline, site.packages) else []
     if isinstance(site, AllOf):
         return selected(site.second, selected(site.first, units))
     if isinstance(site, AnyOf):
@@ -47,6 +52,20 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
         taken.update(selected(site.second, [unit for unit in units if unit not in taken]))
         return [unit for unit in units if unit in taken]
     return [unit for unit in units if _is_in_surroundings(site, unit)]
+
+
+def imports_any(outline: Outline, packages: frozenset[str]) -> bool:
+    """As `Imports`, but for the analysis: it holds with selection off too."""
+    return not packages.isdisjoint(_packages_of(outline))
+
+
+@query()
+def _packages_of(outline: Outline) -> set[str]:
+    digests = [outline.digest, *(function.digest for function in outline.functions)]
+    imports = [each for named in outline.members.values() for each in named if type(each) is Import]
+    imports += outline.star_imports + [each for digest in digests for _, each in digest.imports]
+    found = {each.parts[0] for each in imports if each.parts}
+    return found.union(outline.members, *(_SHORTHANDS & digest.names for digest in digests))
 
 
 def _is_in_surroundings(site: Site, unit: Unit) -> bool:

@@ -124,6 +124,13 @@ class Spells(Site):
         return not self.words.isdisjoint(digest.names.union(re.findall(r"\w+", text)))
 
 
+class Imports(Site):
+    """Its file imports one of these packages anywhere, or has a name that is spelled like one."""
+
+    def __init__(self, packages: frozenset[str]) -> None:
+        self.packages = packages
+
+
 class Recurses(Site):
     """It may come back to itself, through the functions of its file."""
 

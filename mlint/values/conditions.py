@@ -8,7 +8,7 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 from mlint.syntax.trees import structure, walk
-from mlint.values.evidence import tests_passed
+from mlint.values.evidence import is_same_variable, tests_passed
 
 _MAX_STEPS = 2000  # Keeps a very long function linear.
 
@@ -29,6 +29,32 @@ def feasible_bindings(name: cst.Name) -> tuple[Binding, ...]:
             reached |= fresh
             pending += fresh
     return tuple(binding for binding in bindings if binding.step in reached) or bindings
+
+
+def exclude_each_other(one: cst.CSTNode, other: cst.CSTNode) -> bool:
+    """As in the two branches of an `if`, or under `if mode == "a"` and `if mode == "b"`."""
+    return any(_clash(mine, theirs) for mine in tests_passed(one) for theirs in tests_passed(other))
+
+
+def _clash(one: Step, other: Step) -> bool:
+    if one.test is other.test or (_question(one) and _question(one) == _question(other)):
+        return one.outcome != other.outcome
+    first, second = _equated(one), _equated(other)
+    if not first or not second or not is_same_variable(first[0], second[0]):
+        return False
+    (_, mine, is_mine), (_, theirs, is_theirs) = first, second
+    return is_mine != is_theirs if mine == theirs else is_mine and is_theirs
+
+
+def _equated(step: Step) -> tuple[cst.BaseExpression, object, bool] | None:
+    """For `a == b` and its kin: `a`, the spelling of `b`, and whether they turned out equal."""
+    test = step.test
+    if not isinstance(test, cst.Comparison) or len(test.comparisons) > 1:
+        return None
+    operator, compared = test.comparisons[0].operator, test.comparisons[0].comparator
+    if not isinstance(operator, cst.Equal | cst.Is | cst.NotEqual | cst.IsNot):
+        return None
+    return test.left, structure(compared), isinstance(operator, cst.Equal | cst.Is) == step.outcome
 
 
 def _contradicting(step: Step) -> list[Step]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from mlint.facts import passing, torch_api
 from mlint.facts.names import table
 from mlint.semantic.bindings import binding_at, global_reads, is_target, uses_of
 from mlint.semantic.definitions import function_of
-from mlint.semantic.flow import Binding, parent
+from mlint.semantic.flow import Binding, parent, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import body_of, scope_of
 from mlint.syntax import cst
@@ -50,6 +50,7 @@ Role = Literal[
     "passed",  # the call
     "stored",  # the attribute, item or global that is assigned
     "returned",  # the return, yield or lambda
+    "tested",  # the value itself, on which a branch depends; only among the `influences`
     "lost",  # There is too much to follow.
 ]
 
@@ -97,13 +98,26 @@ def derived_uses(node: cst.BaseExpression, context: Context = None) -> tuple[Use
     return _followed(_Place(node, context), is_derived=True)
 
 
-def _followed(start: _Place, is_derived: bool) -> tuple[Use, ...]:
+def influences(
+    node: cst.BaseExpression, context: Context, ends_at: Callable[[Use], bool]
+) -> tuple[Use, ...]:
+    """As `derived_uses`, with the tests too. What is computed by a use that ends it is left out."""
+    return _followed(_Place(node, context), is_derived=True, ends_at=ends_at)
+
+
+def _followed(
+    start: _Place, is_derived: bool, ends_at: Callable[[Use], bool] | None = None
+) -> tuple[Use, ...]:
     found: dict[Use, None] = {}
     pending, seen = [start], {start}
     for place in pending:
         if len(pending) > _MAX_PLACES:
             return (*found, start.use("lost", start.node))
+        if ends_at and any(step.test is place.node for step in step_of(place.node).after):
+            found[place.use("tested", place.node)] = None
         for move in _moves(place):
+            if ends_at and isinstance(move, Use) and ends_at(move):
+                continue
             if isinstance(move, Use):
                 found[move] = None
             for onward in (

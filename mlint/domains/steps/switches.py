@@ -122,7 +122,11 @@ def _building_calls(value: Value) -> list[cst.CSTNode]:
 
 def _builds(moment: Moment, value: Value) -> bool:
     """The constructor itself, or a factory that the timeline leaves closed."""
-    return moment.call is getattr(value, "node", None) or not moment.is_opened
+    if moment.call is not getattr(value, "node", None):
+        return not moment.is_opened
+    # Another call of the same factory builds another model.
+    ways = zip(moment.chain[1:], invocations_of(getattr(value, "context", None)), strict=False)
+    return all(link.call is invocation.call for link, invocation in ways)
 
 
 @query()

@@ -1,0 +1,1 @@
+"""What JAX and TensorFlow trace, what such code captures, and how random keys are used."""
