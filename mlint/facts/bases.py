@@ -54,36 +54,6 @@ _DATASET_PACKAGES = frozenset(
 )
 _DATASET_NAMES = re.compile(r"\w*(Dataset|DataPipe|DataModule|Folder)|Subset|\w*MNIST|CIFAR\d+")
 
-# Bases that restore no attribute of a subclass when it is copied or unpickled, with the instance
-# attributes that they set themselves.
-RESTORE_NOTHING: dict[str, frozenset[str]] = {
-    "object": frozenset(),
-    "abc.ABC": frozenset(),
-    "typing.Generic": frozenset(),
-    "typing.Protocol": frozenset(),
-    "contextlib.AbstractContextManager": frozenset(),
-    "contextlib.ContextDecorator": frozenset(),
-    "torch.utils.data.Dataset": frozenset(),
-    "torch.utils.data.IterableDataset": frozenset(),
-    "torch.utils.data.Sampler": frozenset(),
-    "torch.optim.Optimizer": frozenset({"defaults", "state", "param_groups"}),
-    **{name: frozenset() for name in ("dict", "list", "set")},
-    **{
-        f"collections.abc.{name}": frozenset()
-        for name in [
-            "Callable",
-            "Collection",
-            "Iterable",
-            "Iterator",
-            "Mapping",
-            "MutableMapping",
-            "MutableSequence",
-            "Sequence",
-            "Sized",
-        ]
-    },
-}
-
 KNOWN_PACKAGES = frozenset(_MODULES) | _DATASET_PACKAGES
 
 

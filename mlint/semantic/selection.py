@@ -27,6 +27,7 @@ from mlint.syntax.sites import (
     Site,
     Spells,
     Under,
+    Uses,
 )
 
 # What a rule is run on: an outermost function or method, or the top level of a file.
@@ -34,6 +35,7 @@ Unit: TypeAlias = "Function | Outline"
 _Code: TypeAlias = "Function | Outline | Class | Assignment"
 
 _SHORTHANDS = frozenset(CONVENTIONS)
+OPENS_OBJECTS = Uses("__dict__", "__slots__", "vars", "dir", "getmembers")
 _OWN_CLASS = ("cls", "type", "__class__")
 
 
@@ -341,6 +343,9 @@ def _cycles_in(outline: Outline) -> dict[Function, tuple[Function, ...]]:
 
 
 def _calls_its_instance(function: Function, digest: Digest) -> bool:
+    """Or calls its namesake on values that it takes from its own attributes."""
+    if function.owner and function.name in digest.called and OPENS_OBJECTS.is_in(digest):
+        return not function.name.startswith("__")
     return function.name == "__call__" and function.receiver in digest.called
 
 

@@ -1,6 +1,6 @@
 """A Module's `__getattr__` recurses if it is called before `__init__` has run.
 
-Advisory. The usual wrapper tries `super().__getattr__` and then forwards to a child. That works in
+The usual wrapper tries `super().__getattr__` and then forwards to a child. That works in
 normal use and survives `deepcopy`. But before the child is set, as in a subclass that reads an
 attribute ahead of `super().__init__()`, a missing attribute raises RecursionError in place of
 AttributeError. `dir(self)` does the same, since it reads `self._parameters`.
@@ -20,6 +20,6 @@ def check(scope: Scope) -> Iterator[Report]:
         yield Report(
             reentry.read,
             f"`{reentry.name}` is missing until `__init__` has run, so an earlier lookup recurses "
-            "until RecursionError (advisory)",
+            "until RecursionError",
             f"raise AttributeError when the name is `{reentry.name}`",
         )

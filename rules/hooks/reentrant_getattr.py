@@ -4,7 +4,7 @@ Python calls `__getattr__` for whatever it does not find in the usual places. A 
 Parameters and buffers are not in those places, so reading `self.child` before `super().__getattr__`
 has had its turn raises RecursionError. So do `hasattr(self, name)` and reading an attribute that is
 never set, directly or through a helper or a property. A child that was stashed in `__dict__`
-counts, since the next assignment moves it.
+counts, since the next assignment moves it, and so does the `module` of a `DataParallel`.
 
 Call `super().__getattr__` first, or guard the name. The fix adds the guard. It is unsafe, because
 the Module's other children may still be forwarded.
@@ -13,7 +13,8 @@ the Module's other children may still be forwarded.
 from collections.abc import Iterator
 
 from mlint.domains.hooks.attributes import Home
-from mlint.domains.hooks.lookups import live_reentry, name_guard
+from mlint.domains.hooks.guards import deferring_guard
+from mlint.domains.hooks.lookups import live_reentry
 from mlint.toolkit import Defines, Report, Scope, quote, rule
 
 
@@ -33,7 +34,7 @@ def check(scope: Scope) -> Iterator[Report]:
             reentry.read,
             f"a Module keeps `{name}` outside `__dict__`, so reading it here {harm}",
             "call `super().__getattr__` first",
-            fix=name_guard(scope, name, "return super().__getattr__({})", safe=False),
+            fix=deferring_guard(scope),
         )
     else:
         yield Report(

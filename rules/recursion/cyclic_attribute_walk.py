@@ -1,12 +1,13 @@
 """A recursive walk follows every attribute of arbitrary objects, and does not notice a cycle.
 
-Values from `__dict__`, `vars()` or `__slots__` reach the recursive call with no working visited set
-and no small depth cap. One back reference, such as a callback that knows its trainer, raises
-RecursionError. A set that is never checked, not passed on, filled after the descent or missing from
-one branch does not work, and neither does catching the overflow. A cap above 20 is no cure either:
-each level multiplies the calls, so the walk seems to hang.
+Values from `__dict__`, `vars()`, `__slots__` or `getmembers` reach the recursive call with no
+working visited set and no small depth cap. One back reference, such as a callback that knows its
+trainer, raises RecursionError. A set that is never checked, not passed on, filled after the descent
+or missing from one branch does not work, and neither does catching the overflow. A cap above 20 is
+no cure either: each level multiplies the calls, so the walk seems to hang.
 
-Walking only objects of a known class, or classes themselves, is quiet.
+Walking only objects of a known class, or classes themselves, is quiet. A method that calls its
+namesake on each of its attributes gets a warning, since the cycle must lie within its own class.
 
 Keep a set of `id(obj)`. Check it and add to it before descending, and pass it to every call.
 
@@ -29,13 +30,16 @@ def check(scope: Scope) -> Iterator[Report]:
             continue  # ML103 says more.
         if walked := attribute_loop(call):
             harm = "recurses until RecursionError"
-            if cap:
+            if call.is_on_value:
+                harm = f"between objects of this class {harm}"
+            elif cap:
                 harm = f"can take exponential time under a cap of {cap.levels:.0f} levels"
             yield Report(
                 call.node,
                 f"every attribute of `{walked.name}` is walked with no working visited set, so a "
                 f"reference cycle {harm}",
                 "check and fill a set of `id(obj)` before descending, and pass it to every call",
+                level="warning" if call.is_on_value else "error",
             )
         elif record := forgotten_record(call):
             yield Report(

@@ -27,7 +27,7 @@ from mlint.toolkit import Recurses, Report, Scope, rule, scope_of
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         cap = depth_cap(call)
-        if not cap or not cap.overflows or is_guarded(call) or text_loop(call):
+        if not cap or call.is_on_value or not cap.overflows or is_guarded(call) or text_loop(call):
             continue
         is_walk = any(map(descends, way_round(call)))
         if not (descends(call) if is_walk else scope_of(cap.test) is scope):

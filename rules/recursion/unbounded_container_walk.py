@@ -1,6 +1,6 @@
 """A recursive walk over lists, tuples, sets or mappings has no visited set and no depth cap.
 
-Advisory. Nearly all such walks are harmless, because their data is shallow and has no cycle. It
+Nearly all such walks are harmless, because their data is shallow and has no cycle. It
 matters in a serializer that takes foreign data: YAML anchors and pickles can make a container that
 holds itself, and JSON can nest more than 1000 levels deep.
 
@@ -26,7 +26,7 @@ _SCALARS = {OTHER, UNRESOLVED, "None", "str", "bytes", "int", "float", "bool", "
 def check(scope: Scope) -> Iterator[Report]:
     for call in recursive_calls(scope):
         walked = descents(call, Descent.ELEMENT)
-        if not walked or depth_cap(call) or is_guarded(call):
+        if not walked or call.is_on_value or depth_cap(call) or is_guarded(call):
             continue
         if text_loop(call) or forgotten_record(call) or descents(call, Descent.ATTRIBUTES):
             continue
@@ -34,7 +34,7 @@ def check(scope: Scope) -> Iterator[Report]:
             yield Report(
                 call.node,
                 f"the elements of `{next(reversed(walked)).name}` are walked with no bound, so a "
-                "cyclic or very deep container raises RecursionError (advisory)",
+                "cyclic or very deep container raises RecursionError",
                 "add a depth cap or a visited set",
             )
 

@@ -2,34 +2,42 @@
 
 from __future__ import annotations
 
-import re
 from enum import Enum, auto
+from typing import NamedTuple
 
+from mlint.domains.simulation.paths import Simulation
 from mlint.domains.simulation.values import real_type
-from mlint.facts.bases import MODULE_FIELDS, MODULE_METHODS, RESTORE_NOTHING
-from mlint.semantic.flow import Binding
+from mlint.facts.bases import MODULE_FIELDS, MODULE_METHODS
+from mlint.facts.proxies import BARE_BASES, BASE_FIELDS, INHERITED_CHILDREN
+from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, body_of, scope_of
+from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
 from mlint.semantic.symbols import class_attribute
 from mlint.syntax import cst
-from mlint.syntax.outline import Class
-from mlint.syntax.sites import Uses
-from mlint.syntax.trees import walk
+from mlint.syntax.outline import Class, Outline
+from mlint.syntax.sites import Calls, Uses
+from mlint.syntax.trees import last_word, walk
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.classes import (
+    all_methods,
+    attribute_reads,
     attribute_stores,
     is_module,
     method,
     methods_with,
     outside_bases,
     project_classes,
+    setters,
 )
 from mlint.values.constants import string
+from mlint.values.inference import infer
 from mlint.values.kinds import Kind, kind_of
-from mlint.values.names import called, is_self, origins, self_attribute
+from mlint.values.model import SHALLOW, Argument, Part, Result
+from mlint.values.names import called, self_attribute
 
 _REGISTERING = ("add_module", "register_module", "register_parameter", "register_buffer")
-_SETS_ANY_NAME = re.compile(r"setattr|__dict__\s*(\.update|=[^=]|\[\w+\]\s*=)|vars\(\w+\)[.\[]")
+_SETS_BY_NAME = Calls("setattr", "__setattr__")
+_OPENS_DICT = Uses("__dict__", "vars")
 _MODULE = "torch.nn.Module"
 
 
@@ -42,75 +50,67 @@ class Home(Enum):
     UNKNOWN = auto()
 
 
-@query(start=Home.UNKNOWN)
+class _Setting(NamedTuple):
+    place: cst.CSTNode
+    value: cst.BaseExpression | None
+
+
+@query()
 def home_of(cls: Class, name: str) -> Home:
     bases = outside_bases(cls)
     if class_attribute(cls, name) or name.endswith("__") or _is_inherited(cls, name):
         return Home.CLASS
-    settings = _settings(cls, name)
-    if is_module(cls) and any(_is_registered(cls, *setting) for setting in settings):
+    if name in map(INHERITED_CHILDREN.get, bases):
         return Home.REGISTERED
-    if any(scope_of(place).name == "__new__" for place, _ in settings):
-        return Home.CLASS
-    if settings:
-        is_early = any(_runs_in_init(cls, scope_of(place)) for place, _ in settings)
-        return Home.INSTANCE if is_early else Home.LATER
-    provided = [
-        RESTORE_NOTHING.get(base, MODULE_FIELDS if is_module(cls) else ()) for base in bases
-    ]
-    if any(name in each for each in provided):
+    if settings := _settings(cls, name):
+        return _home_from(cls, name, settings)
+    fields = (BASE_FIELDS.get(base, MODULE_FIELDS if is_module(cls) else ()) for base in bases)
+    if any(name in each for each in fields) or _is_dataclass_field(cls, name):
         return Home.INSTANCE
-    classes = project_classes(cls)
-    if any(name in each.declared and "dataclass" in each.outline.text for each in classes):
-        return Home.INSTANCE
-    if any(base != _MODULE and base not in RESTORE_NOTHING for base in bases):
+    if not BARE_BASES.union([_MODULE]).issuperset(bases) or _may_be_set_elsewhere(cls, name):
         return Home.UNKNOWN
-    return Home.UNKNOWN if _may_be_set_elsewhere(cls, name) else Home.NOWHERE
+    return Home.NOWHERE
 
 
-def is_restored(cls: Class, name: str) -> bool:
-    """Whether copying and unpickling set `name` before they can miss it; True if unknown."""
-    if any(base not in RESTORE_NOTHING for base in outside_bases(cls)):
-        return True
-    if method(cls, "__reduce__") or method(cls, "__reduce_ex__"):
-        return True
-    getter, setter = method(cls, "__getstate__"), method(cls, "__setstate__")
-    saving = body_of(getter) if getter else None
-    if saving and saving.all(cst.Raise) and not saving.returned:
-        return True  # It refuses to be copied.
-    if not setter:
-        return bool(class_attribute(cls, "__setstate__"))
-    restoring = body_of(setter)
-    if not restoring or re.search(rf"\b{name}\b", setter.text):
-        return True
-    if any(map(_hands_on_instance, restoring.calls)):
-        return True
-    return bool(re.search(r"__dict__|vars\(|setattr", setter.text)) and not _drops(saving, name)
-
-
-def _hands_on_instance(call: cst.Call) -> bool:
-    if is_self(receiver(call)) or called(receiver(call)) == "super":
-        return True
-    return called(call) not in ("setattr", "vars") and any(is_self(a.value) for a in call.args)
-
-
-def _drops(getstate: Scope | None, name: str) -> bool:
-    if not getstate:
+def is_set_plainly(cls: Class, name: str) -> bool:
+    """Whether `__init__` is seen to put it into `__dict__`, and nothing takes it out."""
+    removers = methods_with(cls, Uses(name, "delattr"))
+    deleted = (node for each in removers for d in each.all(cst.Del) for node in walk(d))
+    if home_of(cls, name) is not Home.INSTANCE or name in map(last_word, deleted):
         return False
-    removals: list[cst.CSTNode] = [call for call in getstate.calls if method_name(call) == "pop"]
-    removals += getstate.all(cst.Del)
-    if any(_names(node, name) for removal in removals for node in walk(removal)):
-        return True
-    states = [origin for value in getstate.returned for origin in origins(value)]
-    is_listed = bool(states) and all(
-        isinstance(state, cst.Dict) and all(isinstance(e, cst.DictElement) for e in state.elements)
-        for state in states
-    )
-    return is_listed and not any(_names(node, name) for node in getstate.all(cst.SimpleString))
+    is_assigned = bool(attribute_stores(cls, name)) or not _settings(cls, name)
+    return not is_assigned or _reaches_dict(cls, name)
 
 
-def _names(node: cst.CSTNode, name: str) -> bool:
+def is_name(node: cst.CSTNode, name: str) -> bool:
     return isinstance(node, cst.SimpleString) and string(node) == name
+
+
+def _home_from(cls: Class, name: str, settings: list[_Setting]) -> Home:
+    if is_module(cls) and any(_is_registered(cls, name, each) for each in settings):
+        return Home.REGISTERED
+    scopes = [scope_of(each.place) for each in settings]
+    if any(scope.name == "__new__" for scope in scopes):
+        return Home.CLASS
+    is_only_assigned = all(self_attribute(each.place) for each in settings)
+    if is_only_assigned and not any(_reaches_dict(cls, each) for each in setters(cls)):
+        return Home.UNKNOWN  # wherever the class's own `__setattr__` puts things
+    return Home.INSTANCE if any(_runs_in_init(cls, scope) for scope in scopes) else Home.LATER
+
+
+def _reaches_dict(cls: Class, name: str) -> bool:
+    """Whether `self.name = x` may end up in the usual place."""
+    if not class_attribute(cls, "__setattr__"):
+        return True
+    setter = method(cls, "__setattr__")
+    body = body_of(setter) if setter else None
+    if not body or len(body.parameters) < 2:
+        return False
+    ways: list[cst.CSTNode] = [*body.attributes.get("__dict__", ())]
+    ways += (call for call in body.calls if last_word(call.func) in ("__setattr__", "vars"))
+    given = {body.parameters[1].variable: name}
+    runs = (Simulation(assume).run(body, given) for assume in (False, True))
+    return any(run.known_at(way) for run in runs for way in ways)
 
 
 def _is_inherited(cls: Class, name: str) -> bool:
@@ -119,67 +119,100 @@ def _is_inherited(cls: Class, name: str) -> bool:
     return any(hasattr(real, name) for real in filter(None, map(real_type, outside_bases(cls))))
 
 
-def _settings(cls: Class, name: str) -> list[tuple[cst.CSTNode, cst.BaseExpression | None]]:
-    """Each place that sets the attribute by its name, with the value."""
-    found: list[tuple[cst.CSTNode, cst.BaseExpression | None]]
-    found = [(store.target, store.value) for store in attribute_stores(cls, name)]
-    for scope in methods_with(cls, Uses()):
+def _is_dataclass_field(cls: Class, name: str) -> bool:
+    declaring = (each for each in project_classes(cls) if name in each.declared)
+    return any(decorator[-1] == "dataclass" for each in declaring for decorator in each.decorators)
+
+
+def _settings(cls: Class, name: str) -> list[_Setting]:
+    """Each place that sets the attribute by its name."""
+    found = [_Setting(store.target, store.value) for store in attribute_stores(cls, name)]
+    mark = Uses(_OPENS_DICT.words, _SETS_BY_NAME.words, _REGISTERING, "_modules", "__new__")
+    for scope in methods_with(cls, mark):
         for store in scope.stores:
             target = store.target
-            if isinstance(target, cst.Subscript) and any(_names(n, name) for n in walk(target)):
-                found.append((target, store.value))
-            elif scope.name == "__new__" and isinstance(target, cst.Attribute):
-                found += [(target, store.value)] if target.attr.value == name else []
+            is_item = isinstance(target, cst.Subscript) and any(
+                is_name(node, name) for node in walk(target)
+            )
+            if is_item or (scope.name == "__new__" and last_word(target) == name):
+                found.append(_Setting(target, store.value))
         for call in scope.calls:
-            if method_name(call) in (*_REGISTERING, "__setattr__") or called(call) == "setattr":
-                if any(_names(given.value, name) for given in call.args[:2]):
-                    found.append((call, call.args[-1].value))
+            if last_word(call.func) in (*_REGISTERING, *_SETS_BY_NAME.words):
+                if any(is_name(given.value, name) for given in call.args[:2]):
+                    found.append(_Setting(call, call.args[-1].value))
             elif method_name(call) == "update" and (value := argument(call, None, name)):
-                found.append((call, value))
+                found.append(_Setting(call, value))
     return found
 
 
-def _is_registered(cls: Class, place: cst.CSTNode, value: cst.BaseExpression | None) -> bool:
+def _is_registered(cls: Class, name: str, setting: _Setting) -> bool:
     """A child that was stashed in `__dict__` counts, for the next assignment registers it."""
+    place, value = setting
     if method_name(place) in _REGISTERING:
         return True
-    own_setter = method(cls, "__setattr__")
-    if own_setter and not self_attribute(place):
+    if method(cls, "__setattr__") and not self_attribute(place):
         return False
     kind = kind_of(value) or (kind_of(place) if isinstance(place, cst.Attribute) else None)
     if kind or not value:
         return kind in (Kind.MODULE, Kind.PARAMETER)
-    # A Module that forwards everything to an argument, and never looks at its children, wraps one.
-    given = origins(value)
-    is_bare_argument = all(
-        isinstance(each, Binding)
-        and isinstance(each.target, cst.Param)
-        and not each.target.annotation
-        for each in given
+    return _is_any_argument(value) and _is_wrapped(cls, name)
+
+
+def _is_any_argument(value: cst.BaseExpression) -> bool:
+    """Whether it is a parameter of which neither an annotation nor a caller says anything."""
+    own = (
+        each.binding.target if isinstance(each, Argument) else None
+        for each in infer(value, SHALLOW)
     )
+    is_bare = all(isinstance(each, cst.Param) and not each.annotation for each in own)
+    return is_bare and any(isinstance(each, Argument | Part | Result) for each in infer(value))
+
+
+def _is_wrapped(cls: Class, name: str) -> bool:
+    """A Module that forwards lookups to something wraps a Module.
+
+    If it looks at its children too, it may as well forward to settings, so it must also call it.
+    """
     getter = method(cls, "__getattr__")
-    text = getter.text if getter else ""
-    looks_at_children = text.count("__getattr__") > 1 or "_modules" in text
-    return is_bare_argument and not looks_at_children and "getattr(" in text
+    if not getter or "getattr" not in getter.digest.called:
+        return False
+    if getter.digest.names.isdisjoint(("__getattr__", "_modules")):
+        return True
+    users = (parent(read) for read in attribute_reads(cls, name))
+    return any(
+        isinstance(user, cst.Call) or last_word(user) in ("forward", "parameters") for user in users
+    )
 
 
 def _runs_in_init(cls: Class, scope: Scope) -> bool:
-    starters = [
-        method(each, name)
-        for each in project_classes(cls)
-        for name in ("__init__", "__post_init__")
-    ]
-    return any(each and scope.name in each.text for each in starters)
+    starters = (each for each in all_methods(cls) if each.name in ("__init__", "__post_init__"))
+    return any(scope.name in each.digest.names | each.digest.defined for each in starters)
 
 
 def _may_be_set_elsewhere(cls: Class, name: str) -> bool:
     """By a subclass, by outside code, or under a computed name."""
-    classes = project_classes(cls)
-    if any(_SETS_ANY_NAME.search(each.text) or name in each.declared for each in classes):
+    classes, methods = project_classes(cls), all_methods(cls)
+    if any(name in each.declared or "__slots__" in each.members for each in classes):
         return True
-    if "abc.ABC" in outside_bases(cls) or re.search(r"abstractmethod|__slots__", cls.text):
+    if "abc.ABC" in outside_bases(cls) or any(m.is_decorated("abstractmethod") for m in methods):
         return True
     if not method(cls, "__init__") and not is_module(cls):
         return True  # a mixin
-    binding = re.compile(rf"\b{name}\s*(:[^=\n]+)?=(?!=)|def {name}\b")
-    return any(binding.search(each.outline.text) for each in classes)
+    if any(_SETS_BY_NAME.is_in(each.digest) for each in methods):
+        return True
+    return any(map(_fills_dict, methods_with(cls, _OPENS_DICT))) or any(
+        _binds(each.outline, name) for each in classes
+    )
+
+
+def _fills_dict(scope: Scope) -> bool:
+    written = [store.target for store in scope.stores]
+    holders = [*written, *(each.value for each in written)]
+    holders += (receiver(c) or c for c in scope.calls if method_name(c) in ("update", "setdefault"))
+    return any(last_word(each) == "__dict__" or called(each) == "vars" for each in holders)
+
+
+def _binds(outline: Outline, name: str) -> bool:
+    """Whether the file gives anything an attribute of this name."""
+    is_stored = any(name in scope.stores_by_attribute for scope in scopes_with(outline, name))
+    return is_stored or any(name in cls.members for cls in outline.classes)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mlint.base.findings import Fix
-from mlint.domains.hooks.attributes import Home, home_of, is_restored
+from mlint.domains.hooks.attributes import Home, home_of
+from mlint.domains.hooks.copying import is_restored
 from mlint.domains.simulation.expressions import Known
-from mlint.domains.simulation.paths import Simulation, catches
+from mlint.domains.simulation.paths import SampleRun, Simulation, catches
 from mlint.domains.simulation.values import SampleObject, is_known
 from mlint.semantic.bindings import is_target
 from mlint.semantic.definitions import function_of
-from mlint.semantic.edits import insert_first
 from mlint.semantic.flow import enclosing_tries, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of
@@ -35,8 +34,8 @@ class Reentry:
 
 
 @query()
-def live_reentry(getter: Scope) -> Reentry | None:
-    """The read that recurses on an instance in ordinary use."""
+def live_reentry(getter: Scope, guarded: tuple[str, ...] = ()) -> Reentry | None:
+    """The read that recurses on an instance in ordinary use, if those names were turned away."""
     if not (cls := class_of_getter(getter)):
         return None
 
@@ -45,11 +44,11 @@ def live_reentry(getter: Scope) -> Reentry | None:
         is_absent = home is Home.NOWHERE or (is_module(cls) and is_probe and home is Home.LATER)
         return home is Home.REGISTERED or is_absent
 
-    return _reentry(getter, cls, SampleObject(), _ANY_NAME, is_missing)
+    return _reentry(getter, cls, SampleObject(), _ANY_NAME, is_missing, guarded)
 
 
 @query()
-def empty_reentry(getter: Scope) -> Reentry | None:
+def empty_reentry(getter: Scope, guarded: tuple[str, ...] = ()) -> Reentry | None:
     """The read that recurses only on an instance whose `__init__` has not run."""
     if not (cls := class_of_getter(getter)) or live_reentry(getter):
         return None
@@ -62,7 +61,7 @@ def empty_reentry(getter: Scope) -> Reentry | None:
     # With a `__setstate__` that leaves the attribute out, the copy fails on its first lookup.
     is_probed = not is_module(cls) and not method(cls, "__setstate__")
     asked = "__setstate__" if is_probed else _ANY_NAME
-    found = _reentry(getter, cls, SampleObject(is_empty=True), asked, is_missing)
+    found = _reentry(getter, cls, SampleObject(is_empty=True), asked, is_missing, guarded)
     return found if found and found.name else None
 
 
@@ -72,12 +71,20 @@ def class_of_getter(scope: Scope) -> Class | None:
     return function.owner if function and len(scope.parameters) == 2 else None
 
 
-def name_guard(getter: Scope, name: str, action: str, safe: bool) -> Fix | None:
-    """Open `getter` with a test for `name`. In `action`, {} stands for the name parameter."""
-    asked = getter.parameters[1].name
-    edit = insert_first(getter, [f'if {asked} == "{name}":', "\t" + action.format(asked)])
-    is_mangled = name.startswith("__")  # It is looked up under another name.
-    return Fix(f"Guard the name `{name}`", (edit,), safe) if edit and not is_mangled else None
+def stored_name(getter: Scope, name: str) -> str:
+    """Python puts the name of the class in front of `__private`."""
+    cls = class_of_getter(getter)
+    is_private = name.startswith("__") and not name.endswith("__")
+    return f"_{cls.name.lstrip('_')}{name}" if cls and is_private else name
+
+
+def can_answer(getter: Scope, cls: Class, name: str) -> bool:
+    """Whether looking up the missing `name` may give a value, where all else is in place."""
+    instance = SampleObject(is_empty=True)
+    return any(
+        _Lookup(assume, cls, instance, name, lambda other, _: other == name).start(getter).results
+        for assume in (False, True)
+    )
 
 
 def _reentry(
@@ -86,16 +93,14 @@ def _reentry(
     instance: SampleObject,
     asked: str,
     is_missing: Callable[[str, bool], bool],
+    guarded: tuple[str, ...],
 ) -> Reentry | None:
     def reads(name: str) -> dict[cst.CSTNode, str]:
         """The reads of something missing that looking up `name` is certain to make."""
         found = []
         for assume in (False, True):
             lookup = _Lookup(assume, cls, instance, name, is_missing)
-            lookup.run(
-                getter,
-                dict(zip((p.variable for p in getter.parameters), (instance, name), strict=True)),
-            )
+            lookup.start(getter)
             found.append(lookup.reads)
         return {read: missing for read, missing in found[0].items() if read in found[1]}
 
@@ -103,7 +108,7 @@ def _reentry(
         if name == asked:
             return Reentry(read, "", Home.NOWHERE)
         again = [each for each, other in reads(name).items() if other == name]
-        if again:
+        if again and name not in guarded:
             place = read if read in again else again[0]
             is_here = scope_of(place).outline is getter.outline
             return Reentry(
@@ -128,6 +133,10 @@ class _Lookup(Simulation):
         self.cls, self.instance, self.asked, self.is_missing = cls, instance, asked, is_missing
         self.reads: dict[cst.CSTNode, str] = {}
 
+    def start(self, getter: Scope) -> SampleRun:
+        own, name = (parameter.variable for parameter in getter.parameters)
+        return self.run(getter, {own: self.instance, name: stored_name(getter, self.asked)})
+
     def helper_arguments(self, call: cst.Call, body: Scope, known: Known) -> dict[str, Any]:
         given = super().helper_arguments(call, body, known)
         holder = receiver(call)
@@ -139,7 +148,11 @@ class _Lookup(Simulation):
         for name, is_probe in self._names_read(node, known):
             getter = method(self.cls, name)
             if getter and getter.is_property and (body := body_of(getter)) and body.parameters:
-                self.run_nested(body, {body.parameters[0].variable: self.instance})
+                run = self.run_nested(body, {body.parameters[0].variable: self.instance})
+                # After a property's AttributeError, Python asks `__getattr__` for the property.
+                if run and not run.results and not body.all(cst.Raise):
+                    self.reads.setdefault(node, name)
+                    return "" if is_probe else "AttributeError"
             elif name == self.asked or self.is_missing(name, is_probe):
                 if not _swallows_overflow(node):
                     self.reads.setdefault(node, name)

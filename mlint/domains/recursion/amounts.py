@@ -1,87 +1,86 @@
-"""The numbers that an expression can be, counting defaults and the arguments of callers."""
+"""The numbers that an expression can be when a recursion is entered: a view of `infer`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import product
 
 from mlint.domains.recursion.graph import recursive_calls
-from mlint.semantic.definitions import function_of, owner_of
 from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, scope_of, scopes_with
+from mlint.semantic.scopes import scope_of, scopes_with
 from mlint.syntax import cst
 from mlint.syntax.outline import Outline
-from mlint.syntax.trees import dotted
-from mlint.values.calls import argument, default_of, passed, referenced_function
-from mlint.values.classes import attribute_stores
+from mlint.values.calls import argument, default_of
 from mlint.values.constants import arithmetic, number
-from mlint.values.names import Origin, called, origins, self_attribute
+from mlint.values.frames import callers
+from mlint.values.inference import infer
+from mlint.values.model import SHALLOW, Argument, Context, Result, Value, only
+from mlint.values.names import called
+from mlint.values.variables import bound
 
 DEFAULT_LIMIT = 1000
 _NONE: frozenset[float] = frozenset()
 _MAX_AMOUNTS = 8
+_EXTREMES = {"max": max, "min": min}
 
 
 @query(start=_NONE)
-def amounts(node: cst.BaseExpression) -> frozenset[float]:
-    if (value := number(node)) is not None:
-        return frozenset({value})
-    found = {amount for origin in origins(node) for amount in _origin_amounts(origin)}
-    return frozenset(sorted(found)[-_MAX_AMOUNTS:])
+def amounts(node: cst.BaseExpression, context: Context = None) -> frozenset[float]:
+    """Unlike `constants`, it passes over what is unknown, and what the recursion itself passes."""
+    own = [value.binding for value in infer(node, SHALLOW) if isinstance(value, Argument)]
+    if not context and any(recursive_calls(parameter.step.scope) for parameter in own):
+        rest = (value for value in infer(node, SHALLOW) if not isinstance(value, Argument))
+        return _numbers(rest).union(*map(parameter_amounts, own))
+    return _numbers(infer(node, context))
 
 
 @query(start=_NONE)
 def parameter_amounts(parameter: Binding) -> frozenset[float]:
-    """What the file's callers pass from outside the recursion; the default unless they all do."""
+    """What the file's callers pass from outside the recursion; with none, its default."""
     scope = parameter.step.scope
-    given = [passed(call, scope).get(parameter) for call in _calls_to(scope)]
-    values = [value or default_of(parameter) for value in given or [None]]
+    mates = dict.fromkeys([scope, *(call.target for call in recursive_calls(scope))])
+    inside = {call.node: call for mate in mates for call in recursive_calls(mate)}
+    runs = callers(parameter, None)
+    if entries := [run for run in runs if run.invocation and run.invocation.call not in inside]:
+        return _numbers(value for entry in entries for value in bound(parameter, entry))
+    if default := default_of(parameter):
+        return amounts(default)
     # A counter may enter the cycle at another function, which hands it on.
-    for call in recursive_calls(scope):
-        for back in recursive_calls(call.target) if call.target is not scope else ():
-            values.append(back.arguments.get(parameter) if not given else None)
-    return _NONE.union(*(amounts(value) for value in values if value))
+    given = (call.arguments.get(parameter) for call in inside.values() if call.caller is not scope)
+    return _NONE.union(*map(amounts, filter(None, given)))
 
 
-@query(start=DEFAULT_LIMIT)
 def recursion_limit(outline: Outline) -> float:
     """The limit that the file sets. Infinite if it sets one that is not known."""
-    limits: list[float] = []
-    for scope in scopes_with(outline, "setrecursionlimit"):
-        for call in scope.calls:
-            if called(call) == "sys.setrecursionlimit" and (limit := argument(call, 0)):
-                limits += amounts(limit) or [float("inf")]
-    return max(limits, default=DEFAULT_LIMIT)
+    return max(_limits_set(outline), default=DEFAULT_LIMIT)
 
 
-def _origin_amounts(origin: Origin) -> Iterator[float]:
-    if isinstance(origin, Binding) and origin.kind == "parameter":
-        yield from parameter_amounts(origin)
-    elif isinstance(origin, cst.Call) and called(origin) == "sys.getrecursionlimit":
-        yield min(recursion_limit(scope_of(origin).outline), 1e9)
-    elif isinstance(origin, cst.BinaryOperation):
-        for left in amounts(origin.left):
-            results = (arithmetic(origin.operator, left, right) for right in amounts(origin.right))
-            yield from (result for result in results if isinstance(result, int | float))
-    elif isinstance(origin, cst.Attribute) and (name := self_attribute(origin)):
-        cls = owner_of(scope_of(origin))
-        for store in attribute_stores(cls, name) if cls else ():
-            yield from amounts(store.value)
-    elif isinstance(origin, cst.BaseExpression) and (value := number(origin)) is not None:
-        yield value
+@query(start=_NONE)
+def _limits_set(outline: Outline) -> frozenset[float]:
+    calls = (call for scope in scopes_with(outline, "setrecursionlimit") for call in scope.calls)
+    given = (argument(call, 0) for call in calls if called(call) == "sys.setrecursionlimit")
+    return _NONE.union(*(amounts(limit) or [float("inf")] for limit in given if limit))
 
 
-@query(start=())
-def _calls_to(scope: Scope) -> tuple[cst.Call, ...]:
-    function = function_of(scope)
-    if not function:
-        return ()
-    name = function.owner.name if function.owner and scope.name == "__init__" else scope.name
-    return tuple(
-        call
-        for caller in scopes_with(scope.outline, name)
-        if not any(inner.target is scope for inner in recursive_calls(caller))
-        for call in caller.calls
-        if (dotted(call.func) or "").rpartition(".")[2] == name
-        and referenced_function(call.func) is function
-    )
+def _numbers(values: Iterable[Value]) -> frozenset[float]:
+    found = {amount for value in values for amount in _value_amounts(value)}
+    return frozenset(sorted(found)[-_MAX_AMOUNTS:])
+
+
+def _value_amounts(value: Value) -> list[float]:
+    if (exact := number(only(value))) is not None:
+        return [exact]
+    if not isinstance(value, Result):
+        return []
+    node, context = value.node, None if value.context is SHALLOW else value.context
+    if called(node) == "sys.getrecursionlimit":
+        return [min(recursion_limit(scope_of(node).outline), 1e9)]
+    if isinstance(node, cst.BinaryOperation):
+        pairs = product(amounts(node.left, context), amounts(node.right, context))
+        results = (arithmetic(node.operator, *pair) for pair in pairs)
+        return [result for result in results if isinstance(result, int | float)]
+    if isinstance(node, cst.Call) and called(node) in _EXTREMES and len(node.args) == 2:
+        pairs = product(*(amounts(given.value, context) for given in node.args))  # type: ignore[assignment]
+        return list(map(_EXTREMES[called(node)], pairs))
+    return []

@@ -16,6 +16,7 @@ from mlint.syntax import cst
 from mlint.syntax.trees import dotted
 from mlint.values.calls import default_of
 from mlint.values.constants import number
+from mlint.values.model import SHALLOW
 from mlint.values.names import Origin, called, origins
 
 _CALLERS_FRAMES = 10  # Even a script has a few frames on the stack before it recurses.
@@ -110,9 +111,9 @@ def _origin_offsets(origin: Origin) -> list[tuple[Binding, float]]:
     else:
         return []
     sign = {"Add": 1, "Subtract": -1}.get(type(operator).__name__.removesuffix("Assign"))
-    if sign == 1 and number(left) is not None:
+    if sign == 1 and number(left, SHALLOW) is not None:
         left, right = right, left
-    amount = number(right)
+    amount = number(right, SHALLOW)
     if not sign or amount is None:
         return []
     return [(parameter, offset + sign * amount) for parameter, offset in _offsets(left)]

@@ -6,14 +6,29 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from mlint.domains.recursion.graph import RecursiveCall, recursive_calls
-from mlint.semantic.bindings import bindings_of, uses_of
-from mlint.semantic.flow import Binding, parent
+from mlint.facts import passing
+from mlint.facts.names import table
+from mlint.semantic.bindings import binding_at
+from mlint.semantic.definitions import receiver_class
+from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
+from mlint.semantic.scopes import scope_of
 from mlint.syntax import cst
-from mlint.syntax.targets import Path
-from mlint.syntax.trees import walk
-from mlint.values.calls import callee, method_name, passed, receiver
-from mlint.values.names import alternatives, called
+from mlint.values.containers import entries
+from mlint.values.frames import invocation_of
+from mlint.values.inference import infer, operator_operands
+from mlint.values.model import (
+    ALONE,
+    Argument,
+    At,
+    Container,
+    Frame,
+    Instance,
+    Operand,
+    Part,
+    Result,
+    Value,
+)
 
 
 class Descent(IntEnum):
@@ -25,27 +40,15 @@ class Descent(IntEnum):
 
 Routes = frozenset[tuple[Binding, Descent]]
 
-VIEWS = frozenset(
-    [
-        "list",
-        "tuple",
-        "set",
-        "frozenset",
-        "dict",
-        "sorted",
-        "reversed",
-        "iter",
-        "enumerate",
-        "zip",
-        "itertools.zip_longest",
-        "itertools.chain",
-        "copy.copy",
-        "copy.deepcopy",
-    ]
-)
-_VIEW_METHODS = ("items", "values", "keys", "copy")
-_ZIPS = ("zip", "itertools.zip_longest")
 _NONE: Routes = frozenset()
+_STORAGE = ("__dict__", "__slots__")
+_COPIES = passing.SEQUENCE_COPIES | passing.REGROUPINGS | passing.MAPPINGS
+# What an outside function or method gives of its subject. Any other gives some part.
+_OPERATIONS = {
+    **dict.fromkeys(table(".items .values .keys .copy copy.copy copy.deepcopy"), Descent.NONE),
+    **dict.fromkeys(table(".get .pop"), Descent.ELEMENT),
+    **dict.fromkeys(table("vars dir inspect.getmembers"), Descent.ATTRIBUTES),
+}
 
 
 def descents(call: RecursiveCall, how: Descent) -> dict[Binding, cst.BaseExpression]:
@@ -64,120 +67,80 @@ def descends(call: RecursiveCall) -> bool:
 
 
 def passed_routes(call: RecursiveCall, parameter: Binding) -> Routes:
-    found = routes(call.arguments[parameter])
+    found = _of([At(call.arguments[parameter], ALONE)], call)
     return _deeper(found, Descent.ELEMENT) if parameter in call.mapped else found
 
 
 @query(start=_NONE)
-def routes(node: cst.BaseExpression) -> Routes:
-    if isinstance(node, cst.Name):
-        return _union(map(_binding_routes, bindings_of(node)))
-    if isinstance(node, cst.Attribute):
-        is_all = node.attr.value in ("__dict__", "__slots__")
-        return _deeper(routes(node.value), Descent.ATTRIBUTES if is_all else Descent.PART)
-    if isinstance(node, cst.Subscript):
-        index = node.slice[0].slice
-        if isinstance(index, cst.Slice):
-            is_whole = not index.lower and not index.upper
-            return _deeper(routes(node.value), Descent.NONE if is_whole else Descent.PART)
-        return _deeper(routes(node.value), Descent.ELEMENT)
-    if isinstance(node, cst.Tuple | cst.List | cst.Set):
-        return _union(routes(element.value) for element in node.elements)
-    if isinstance(node, cst.BaseSimpleComp | cst.DictComp):
-        return routes(node.value if isinstance(node, cst.DictComp) else node.elt)
-    if parts := alternatives(node):
-        return _union(map(routes, parts))
-    if isinstance(node, cst.BinaryOperation):
-        joined = routes(node.left) | routes(node.right)
-        return frozenset(route for route in joined if route[1] is Descent.ATTRIBUTES)
-    return _call_routes(node) if isinstance(node, cst.Call) else _NONE
-
-
-@query(start=_NONE)
-def _binding_routes(binding: Binding) -> Routes:
-    if binding.kind == "parameter":
-        return frozenset({(binding, Descent.NONE)})
-    if not binding.value or binding.kind == "context":
+def _routes(value: Value, call: RecursiveCall) -> Routes:
+    if parameter := _parameter(value, call):
+        return frozenset({(parameter, Descent.NONE)})
+    if isinstance(value, Part):
+        binding = binding_at(value.node) if isinstance(value.node, cst.Name) else None
+        if binding and binding.value and binding.path == (None,):  # `*rest` is as good as all
+            return _of([At(binding.value, ALONE)], call)
+        return _deeper(_routes(value.whole, call), _step_to(value))
+    if isinstance(value, Container):
+        return _container_routes(value, call)
+    if isinstance(value, Result) and not value.invocation:
+        sides = (infer(side, value.context) for side in operator_operands(value.node))
+        return frozenset(each for each in _of(sides, call) if each[1] is Descent.ATTRIBUTES)
+    if isinstance(value, Result) and value.operation in _OPERATIONS:
+        return _deeper(_of([value.subject], call), _OPERATIONS[value.operation])
+    if not isinstance(value, Result | Instance) or not value.invocation:
         return _NONE
-    if binding.kind == "element":
-        return _deeper(_column(binding.value, binding.path), Descent.ELEMENT)
-    if binding.path:
-        is_rest = binding.path[-1] is None
-        return _deeper(routes(binding.value), Descent.NONE if is_rest else Descent.ELEMENT)
-    added = []
-    for use in uses_of(binding) if isinstance(binding.value, cst.List) else ():
-        call = parent(parent(use) or use)
-        if isinstance(call, cst.Call) and method_name(call) in ("append", "extend"):
-            added += [given.value for given in call.args if receiver(call) is use]
-    return _union(map(routes, [binding.value, *added]))
+    given = value.invocation.positional
+    if value.operation == "getattr" and given[1:] and any(map(_is_every_name, infer(given[1]))):
+        return _deeper(_of(given[:1], call), Descent.ATTRIBUTES)
+    return _deeper(_of([getattr(value, "subject", None), *given], call), Descent.PART)
 
 
-def _column(iterable: cst.BaseExpression, path: Path) -> Routes:
-    """The routes of that part of `zip(...)` or `enumerate(...)` which `path` unpacks."""
-    for index in path:
-        if not isinstance(iterable, cst.Call) or index is None:
-            break
-        given = iterable.args
-        if called(iterable) == "enumerate" and given:
-            if index == 0:
-                return _NONE
-            iterable = given[0].value
-        elif called(iterable) in _ZIPS and index < len(given) and not any(a.star for a in given):
-            iterable = given[index].value
-    return routes(iterable)
+def _parameter(value: Value, call: RecursiveCall) -> Binding | None:
+    if isinstance(value, Argument):
+        return value.binding
+    is_self = isinstance(value, Instance) and not value.node
+    return next(filter(receiver_class, call.caller.parameters[:1]), None) if is_self else None
 
 
-def _call_routes(call: cst.Call) -> Routes:
-    name, given = called(call), [each.value for each in call.args if not each.keyword]
-    if name in VIEWS:
-        return _union(map(routes, given))
-    if name == "next" and given:
-        return _deeper(routes(given[0]), Descent.ELEMENT)
-    if name in ("vars", "dir") and given:
-        return _deeper(routes(given[0]), Descent.ATTRIBUTES)
-    if name == "getattr" and len(given) > 1:
-        is_any = _names_storage(given[1]) or _is_every_name(given[1])
-        return _deeper(routes(given[0]), Descent.ATTRIBUTES if is_any else Descent.PART)
-    if name == "type" and given:
-        return _deeper(routes(given[0]), Descent.PART)
-    holder = receiver(call)
-    if holder and method_name(call) in (*_VIEW_METHODS, "get", "pop"):
-        is_view = method_name(call) in _VIEW_METHODS
-        return _deeper(routes(holder), Descent.NONE if is_view else Descent.ELEMENT)
-    if not name and any(map(routes, given)) and (found := _helper_routes(call)):
-        return found
-    return _deeper(_union(map(routes, [holder, *given] if holder else given)), Descent.PART)
+def _step_to(part: Part) -> Descent:
+    if part.attribute:
+        return Descent.ATTRIBUTES if part.attribute in _STORAGE else Descent.PART
+    index = part.node.slice[0].slice if isinstance(part.node, cst.Subscript) else None
+    if isinstance(index, cst.Slice):
+        return Descent.PART if index.lower or index.upper else Descent.NONE
+    return Descent.ELEMENT
 
 
-def _helper_routes(call: cst.Call) -> Routes:
-    body = callee(call)
-    if not body or recursive_calls(body):
-        return _NONE
-    yielded = [
-        each.value.item if isinstance(each.value, cst.From) else each.value
-        for each in body.all(cst.Yield)
-        if each.value
-    ]
-    given = passed(call, body)
-    return _union(
-        _deeper(routes(given[parameter]), how)
-        for parameter, how in _union(map(routes, [*body.returned, *yielded]))
-        if parameter in given
-    )
+def _container_routes(container: Container, call: RecursiveCall) -> Routes:
+    """A copy counts as what it copies, and any other container as what it holds."""
+    if container.maker in _COPIES and isinstance(container.node, cst.Call):
+        return _of(invocation_of(container.node, container.context).positional, call)
+    found = _of((entry.operand for entry in entries(container)), call)
+    if isinstance(container.context, Frame) and recursive_calls(scope_of(container.node)):
+        return _deeper(found, Descent.PART)  # The recursion itself has made it.
+    if isinstance(container.node, cst.Call):  # zip(*rows)
+        rows = (At(each.value, container.context) for each in container.node.args if each.star)
+        found |= _deeper(_of(rows, call), Descent.ELEMENT)
+    return _deeper(found, Descent.PART) if container.maker == "slice" else found
 
 
-def _names_storage(node: cst.CSTNode) -> bool:
-    if isinstance(node, cst.Attribute):
-        return node.attr.value in ("__dict__", "__slots__")
-    return isinstance(node, cst.SimpleString) and node.raw_value in ("__dict__", "__slots__")
-
-
-def _is_every_name(name: cst.BaseExpression) -> bool:
-    """Whether `name` runs through all the attribute names of some object."""
-    if any(how is Descent.ATTRIBUTES for _, how in routes(name)):
+@query(start=False)
+def _is_every_name(name: Value) -> bool:
+    """Whether it runs through all the attribute names of some object or class."""
+    if isinstance(name, Part):
+        return name.attribute in _STORAGE or _is_every_name(name.whole)
+    if isinstance(name, Container):
+        return any(_is_every_name(each) for e in entries(name) for each in infer(e.operand))
+    if not isinstance(name, Result):
+        return False
+    if _OPERATIONS.get(name.operation) is Descent.ATTRIBUTES:
         return True
-    lists = (b.value for b in bindings_of(name) if b.value) if isinstance(name, cst.Name) else ()
-    return any(_names_storage(node) for each in lists for node in walk(each))
+    sides = [infer(side, name.context) for side in operator_operands(name.node)]
+    return any(_is_every_name(each) for side in sides or [infer(name.subject)] for each in side)
+
+
+def _of(operands: Iterable[Operand | None], call: RecursiveCall) -> Routes:
+    return _union(_routes(value, call) for operand in operands for value in infer(operand))
 
 
 def _deeper(found: Routes, how: Descent) -> Routes:

@@ -8,21 +8,25 @@ from dataclasses import dataclass
 from mlint.base.cycles import cycles
 from mlint.domains.simulation.type_tests import types_in
 from mlint.semantic.bindings import bindings_of
-from mlint.semantic.definitions import function_of
+from mlint.semantic.definitions import function_of, receiver_class
 from mlint.semantic.flow import Binding, ancestors, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
-from mlint.semantic.selection import cycle_mates, dispatcher_of
+from mlint.semantic.selection import OPENS_OBJECTS, cycle_mates, dispatcher_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
+from mlint.syntax.trees import dotted
 from mlint.values.calls import (
     Arguments,
     argument,
     has_unpacking,
     match_arguments,
     method_name,
+    receiver,
     referenced_function,
 )
+from mlint.values.inference import infer
+from mlint.values.model import SHALLOW, Part, Partial, Routine
 from mlint.values.names import called, origins
 
 _MAX_SEARCHED = 200  # functions looked at in search of the way back
@@ -40,6 +44,7 @@ class RecursiveCall:
     mapped: frozenset[Binding]  # These get the elements of their argument, as under `map`.
     # Under singledispatch: each handler with its types. The default one has none.
     handlers: tuple[tuple[Scope, frozenset[str]], ...] = ()
+    is_on_value: bool = False  # It recurses only if that value is of the caller's class.
 
     @property
     def has_hidden_arguments(self) -> bool:
@@ -110,9 +115,10 @@ def _calls(
         if is_map:
             reference, given = node.args[0].value, node.args[1:]
         iterables = [each.value for each in given] if is_map else []
-        reference, given = _unwrapped(reference, given)
+        reference, given = _application(reference, given)
         function = referenced_function(reference) if _may_name(reference, names) else None
         if not function:
+            yield from filter(None, [_on_attribute(node, scope)])
             continue
         handlers = _handlers(function, tuple(functions) if function.node else ())
         direct = [functions[function]] if function in functions else []
@@ -137,23 +143,38 @@ def _may_name(reference: cst.BaseExpression, names: set[str]) -> bool:
     )
 
 
-def _unwrapped(reference: cst.BaseExpression, given: Sequence[cst.Arg]) -> _Application:
-    """See through `partial(f, ...)`, and through a lambda that was given a name."""
+def _application(reference: cst.BaseExpression, given: Sequence[cst.Arg]) -> _Application:
+    """What a `partial`, or a lambda that was given a name, calls in the end."""
     is_local = isinstance(reference, cst.Name) and bindings_of(reference)
-    wrapper = origins(reference)[:1] if is_local else (reference,)
-    for inner in wrapper:
-        if isinstance(inner, cst.Call) and called(inner) == "functools.partial" and inner.args:
-            return inner.args[0].value, (*inner.args[1:], *given)
-        if is_local and isinstance(inner, cst.Lambda) and isinstance(inner.body, cst.Call):
-            names = [parameter.name.value for parameter in inner.params.params]
-            actual = dict(zip(names, (each.value for each in given), strict=False))
-            return inner.body.func, [
-                each.with_changes(value=actual.get(each.value.value, each.value))
-                if isinstance(each.value, cst.Name)
-                else each
-                for each in inner.body.args
+    is_wrapper = any(
+        isinstance(each, cst.Lambda) or called(each) == "functools.partial"
+        for each in (origins(reference) if is_local else (reference,))
+    )
+    for value in infer(reference) if is_wrapper else ():
+        if isinstance(value, Partial):
+            function, *fixed = value.invocation.call.args
+            return function.value, (*fixed, *given)
+        code = value.code if isinstance(value, Routine) else None
+        if is_local and isinstance(code, cst.Lambda) and isinstance(code.body, cst.Call):
+            actual = dict(zip((p.name.value for p in code.params.params), given, strict=False))
+            return code.body.func, [
+                each.with_changes(value=actual.get(dotted(each.value) or "", each).value)
+                for each in code.body.args
             ]
     return reference, given
+
+
+def _on_attribute(node: cst.Call, scope: Scope) -> RecursiveCall | None:
+    """In a method that goes through all its attributes, a call of its namesake on some value."""
+    function, holder = function_of(scope), receiver(node)
+    if not function or not holder or method_name(node) != scope.name or scope.name[:2] == "__":
+        return None
+    own = next(filter(receiver_class, scope.parameters[:1]), None)
+    is_value = all(isinstance(each, Part) for each in infer(holder, SHALLOW))
+    if not own or not is_value or not OPENS_OBJECTS.is_in(function.digest):
+        return None
+    arguments = {own: holder, **match_arguments(node.func, node.args, scope)}
+    return RecursiveCall(node, scope, scope, arguments, frozenset(), is_on_value=True)
 
 
 @query(start=())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mlint.domains.recursion.graph import RecursiveCall
+from mlint.domains.recursion.graph import RecursiveCall, recursive_calls
 from mlint.semantic.bindings import uses_of
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, Step, ancestors, step_of
@@ -90,13 +90,13 @@ def _has_effect(node: cst.CSTNode) -> bool:
             return False
         helper = referenced_function(node.func)
         body = body_of(helper) if helper else None
-        return not body or _does_anything(body)
+        return not body or bool(recursive_calls(body)) or _does_anything(body)
     if isinstance(node, cst.AssignTarget | cst.AnnAssign):
         return not isinstance(node.target, cst.Name)
     return isinstance(node, cst.AugAssign | cst.Del | cst.Yield | cst.Await | cst.With | cst.For)
 
 
-@query(start=True)
+@query(start=False)
 def _does_anything(helper: Scope) -> bool:
     nodes = (node for step in helper.flow.steps for node in step.nodes)
     return bool(helper.flow.outer_names) or any(map(_has_effect, nodes))

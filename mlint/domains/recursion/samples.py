@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,15 +14,15 @@ from mlint.domains.recursion.graph import RecursiveCall, recursive_calls, stoppi
 from mlint.domains.recursion.visited import checked_records, is_dropped, is_guarded
 from mlint.domains.simulation.expressions import Known
 from mlint.domains.simulation.paths import SampleRun, Simulation, catches
-from mlint.domains.simulation.type_tests import passes
+from mlint.domains.simulation.type_tests import passes, types_in
 from mlint.domains.simulation.values import LINK, Box, SampleObject, elements, is_known, is_sample
 from mlint.semantic.bindings import bindings_of
-from mlint.semantic.definitions import function_of
-from mlint.semantic.flow import Binding, enclosing_tries
+from mlint.semantic.flow import Binding, enclosing_tries, parent
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope
+from mlint.semantic.scopes import Scope, scopes_with
 from mlint.syntax import cst
-from mlint.syntax.trees import walk
+from mlint.syntax.outline import Outline
+from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import default_of
 from mlint.values.constants import constant
 from mlint.values.names import called
@@ -51,7 +50,7 @@ def text_loop(call: RecursiveCall) -> TextLoop | None:
     descended = descents(call, Descent.ELEMENT)
     if not descended or descents(call, Descent.ATTRIBUTES) or _is_bounded_by_a_part(call):
         return None
-    if is_vetted(call.caller):
+    if call.is_on_value or is_vetted(call.caller):
         return None
     for sample in (_CHARACTER, Box(list, (_CHARACTER,))):
         start = _options(call.caller) | {parameter.variable: sample for parameter in descended}
@@ -66,13 +65,16 @@ def text_loop(call: RecursiveCall) -> TextLoop | None:
 @query()
 def attribute_loop(call: RecursiveCall) -> Binding | None:
     """The parameter through which an object that refers to itself comes back to `call`."""
-    for parameter in descents(call, Descent.ATTRIBUTES):
+    walked = list(descents(call, Descent.ATTRIBUTES))
+    methods = frozenset([call.caller.name] if call.is_on_value else [])
+    # A comparison walks two objects side by side.
+    for group in [*([each] for each in walked), *([walked] if walked[1:] else [])]:
         for storage in ("__dict__", "__slots__"):
-            cyclic = SampleObject(storage, is_cyclic=True)
+            cyclic = SampleObject(storage, is_cyclic=True, methods=methods)
             for sample in (cyclic, Box(list, (cyclic,)), Box(dict, (cyclic,), (LINK,))):
-                start = {parameter.variable: sample}
+                start = {parameter.variable: sample for parameter in group}
                 if _trip(call, start, _simulation(call.caller, False, True), _ends_a_walk):
-                    return parameter
+                    return group[-1]
     return None
 
 
@@ -173,8 +175,7 @@ def _is_dispatched(call: RecursiveCall, given: Known) -> bool:
         return True
     value = given.get(next(iter(call.arguments)).variable) if call.arguments else None
     dispatcher = next(handler.name for handler, types in call.handlers if not types)
-    registers_str = rf"(?<!@){dispatcher}\.register\(\s*str\b"
-    if isinstance(value, str) and re.search(registers_str, call.caller.outline.text):
+    if isinstance(value, str) and _registers_str(call.caller.outline, dispatcher):
         return False
     for exactly in (True, False):
         chosen = [
@@ -185,10 +186,21 @@ def _is_dispatched(call: RecursiveCall, given: Known) -> bool:
     return call.target.name == dispatcher
 
 
+@query()
+def _registers_str(outline: Outline, dispatcher: str) -> bool:
+    """By a plain call, as in `f.register(str, handler)`."""
+    return any(
+        dotted(call.func) == f"{dispatcher}.register" and "str" in types_in(call.args[0].value)
+        for scope in scopes_with(outline, "register")
+        for call in scope.calls
+        if call.args and not isinstance(parent(call), cst.Decorator)
+    )
+
+
 def _options(scope: Scope) -> dict[str, Any]:
     """A function that treats strings by an option is judged by that option's default."""
-    function = function_of(scope)
-    if not function or not re.search(r"isinstance\([^:]*\bstr\b", function.text):
+    tests = (call for call in scope.calls if called(call) == "isinstance" and call.args)
+    if not any("str" in types_in(test.args[-1].value) for test in tests):
         return {}
     defaults = {p.variable: constant(default_of(p)) for p in scope.parameters}
     return {name: value for name, value in defaults.items() if isinstance(value, bool)}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from mlint.domains.recursion.graph import RecursiveCall, stopping_tests, way_round
@@ -10,18 +9,19 @@ from mlint.semantic.bindings import bindings_of
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, ancestors, can_follow
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope
+from mlint.semantic.scopes import Scope, body_of
 from mlint.syntax import cst
+from mlint.syntax.outline import Function
+from mlint.syntax.sites import Mutates
 from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import argument, default_of, method_name, receiver, referenced_function
 from mlint.values.constants import string
 from mlint.values.names import called, origins
 
 _FILLING = ("add", "append", "update", "extend", "insert", "setdefault", "push")
-_CHECKS_AND_FILLS = re.compile(r"(?s)(?=.*\bid\()(?=.*\bin\b)(?=.*(\.add\(|\.append\(|\]\s*=[^=]))")
 
 
-@query(start=False)
+@query()
 def is_guarded(call: RecursiveCall) -> bool:
     """Whether a set is checked, filled before the descent and kept all the way round."""
     cycle = way_round(call)
@@ -145,7 +145,15 @@ def _delegates(call: RecursiveCall) -> bool:
     users = [*stopping_tests(call), *(item.item for item in scope.all(cst.WithItem))]
     references = [node.func for node in users if isinstance(node, cst.Call)] + _decorators(scope)
     helpers = filter(None, map(referenced_function, references))
-    return any(each is not function and _CHECKS_AND_FILLS.match(each.text) for each in helpers)
+    return any(each is not function and _checks_and_fills(each) for each in helpers)
+
+
+def _checks_and_fills(helper: Function) -> bool:
+    body = body_of(helper) if "id" in helper.digest.called else None
+    scopes = list(body.with_inner()) if body else []
+    compared = (each for scope in scopes for each in scope.all(cst.Comparison))
+    checks = any(isinstance(each.comparisons[0].operator, cst.In | cst.NotIn) for each in compared)
+    return checks and Mutates(_FILLING).is_in(helper.digest)
 
 
 def _decorators(scope: Scope) -> list[cst.BaseExpression]:

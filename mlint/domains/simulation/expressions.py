@@ -13,6 +13,7 @@ from mlint.syntax import cst
 from mlint.syntax.targets import Path, unpacked
 from mlint.syntax.trees import children
 from mlint.values.constants import UNKNOWN, arithmetic, constant
+from mlint.values.model import SHALLOW
 from mlint.values.names import alternatives, called
 
 Known: TypeAlias = Mapping[str, Any]  # by variable
@@ -30,7 +31,7 @@ class Evaluator:
         self._depth += 1
         try:
             evaluate = getattr(self, f"_{type(node).__name__}", None)
-            return evaluate(node, known) if evaluate else constant(node)
+            return evaluate(node, known) if evaluate else _fixed(node)
         except (TypeError, ValueError):  # A builtin was given what it does not take.
             return UNKNOWN
         finally:
@@ -55,11 +56,11 @@ class Evaluator:
 
     def _Name(self, node: cst.Name, known: Known) -> Any:
         variable = variable_of(node)
-        return known[variable] if variable in known else constant(node)
+        return known[variable] if variable in known else _fixed(node)
 
     def _Attribute(self, node: cst.Attribute, known: Known) -> Any:
         found = values.attribute(self.value(node.value, known), node.attr.value)
-        return constant(node) if found is UNKNOWN else found
+        return _fixed(node) if found is UNKNOWN else found
 
     def _NamedExpr(self, node: cst.NamedExpr, known: Known) -> Any:
         return self.value(node.value, known)
@@ -82,7 +83,7 @@ class Evaluator:
 
     def _UnaryOperation(self, node: cst.UnaryOperation, known: Known) -> Any:
         if not isinstance(node.operator, cst.Not):
-            return constant(node)
+            return _fixed(node)
         inner = truth_of(self.value(node.expression, known))
         return UNKNOWN if inner is None else not inner
 
@@ -137,7 +138,7 @@ class Evaluator:
             inner = dict(known)
             for name, _, path in unpacked(clause.target, None):
                 if isinstance(name, cst.Name):
-                    inner[variable_of(name)] = part_of(part, path)
+                    inner[variable_of(name)] = unpacked_part(part, path)
             if all(truth_of(self.value(each.test, inner)) is not False for each in clause.ifs):
                 kept.append(inner)
         if isinstance(node, cst.DictComp):
@@ -149,7 +150,7 @@ class Evaluator:
 
     def _Call(self, node: cst.Call, known: Known) -> Any:
         if not mentions(node, known):
-            return constant(node)
+            return _fixed(node)
         if parts := alternatives(node):
             return self.value(parts[0], known)
         name = called(node)
@@ -175,7 +176,12 @@ class Evaluator:
             yield from (elements(value) or (UNKNOWN,)) if is_starred else (value,)
 
 
-def part_of(value: Any, path: Path) -> Any:
+def _fixed(node: cst.BaseExpression) -> Any:
+    """A constant that holds whoever the caller is."""
+    return constant(node, SHALLOW)
+
+
+def unpacked_part(value: Any, path: Path) -> Any:
     """What an unpacking gives to the target at `path`."""
     for index in path:
         value = values.item(value, index) if index is not None else Box(list, elements(value) or ())

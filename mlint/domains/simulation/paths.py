@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mlint.domains.simulation import values
-from mlint.domains.simulation.expressions import Evaluator, Known, mentions, part_of
+from mlint.domains.simulation.expressions import Evaluator, Known, mentions, unpacked_part
 from mlint.domains.simulation.values import OPAQUE, Box, elements, is_known, is_sample, truth_of
 from mlint.semantic.bindings import is_target, variable_of
 from mlint.semantic.flow import Binding, Step, parent, step_of
@@ -163,7 +163,9 @@ class Simulation(Evaluator):
             return [whole if not is_known(whole) else OPAQUE]
         # One character cannot be unpacked into two names.
         is_pair = any(index not in (0, -1, None) for index in binding.path[:1])
-        return [part_of(p, binding.path) for p in parts if not (is_pair and isinstance(p, str))]
+        return [
+            unpacked_part(p, binding.path) for p in parts if not (is_pair and isinstance(p, str))
+        ]
 
     def _tracked(self, node: cst.BaseExpression, known: Known) -> Any:
         value = self.value(node, known)

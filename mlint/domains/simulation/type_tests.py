@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from mlint.domains.simulation.values import is_known, real_type, stand_in
-from mlint.facts.names import canonical
-from mlint.semantic.definitions import owner_of
-from mlint.semantic.flow import Binding
 from mlint.semantic.imports import is_outside
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
 from mlint.values.calls import default_of
-from mlint.values.classes import attribute_stores, outside_bases
-from mlint.values.constants import string
-from mlint.values.names import Origin, called, origins, self_attribute
+from mlint.values.classes import outside_bases
+from mlint.values.containers import entries
+from mlint.values.inference import infer, operator_operands
+from mlint.values.model import (
+    SHALLOW,
+    Argument,
+    Constant,
+    Container,
+    Definition,
+    Outside,
+    Part,
+    Result,
+    Value,
+    Values,
+    is_none,
+    only,
+)
 
 OTHER = "other"  # some class that no sample is an instance of
 UNRESOLVED = "unresolved"
@@ -27,10 +38,14 @@ _CLASS_NAME = re.compile(r"_*[A-Z](?=\w*[a-z])[A-Za-z0-9]*")
 _UNIONS = ("Union", "Optional")
 
 
-@query(start=frozenset())
 def types_in(node: cst.BaseExpression) -> frozenset[str]:
-    """Names of builtin and abstract types, OTHER and UNRESOLVED."""
-    return frozenset(name for origin in origins(node) for name in _types(origin))
+    """Names of builtin and abstract types, OTHER and UNRESOLVED. A parameter is its default."""
+    own = [value.binding for value in infer(node, SHALLOW) if isinstance(value, Argument)]
+    if not own:
+        return _types_of_all([infer(node)])
+    others = Values(value for value in infer(node, SHALLOW) if not isinstance(value, Argument))
+    defaults = [infer(default_of(each)).present or infer(None) for each in own]
+    return _types_of_all([others, *defaults])
 
 
 def passes(value: Any, types: frozenset[str], exactly: bool = False) -> bool | None:
@@ -44,45 +59,45 @@ def passes(value: Any, types: frozenset[str], exactly: bool = False) -> bool | N
     return None if UNRESOLVED in types or not types else False
 
 
-def _types(origin: Origin) -> frozenset[str] | list[str]:
-    if isinstance(origin, str):
-        return [_named(canonical(origin))]
-    if isinstance(origin, Class):
-        is_structural = "typing.Protocol" in outside_bases(origin) or "hook__" in origin.text
-        return [UNRESOLVED if is_structural else OTHER]
-    if called(origin) == "type" and isinstance(origin, cst.Call) and len(origin.args) == 1:
-        example = origin.args[0].value
-        if string(example) is not None:
-            return ["str"]
-        return ["None"] if origins(example) == ("None",) else [UNRESOLVED]
-    parts = _parts(origin)
+def _types_of_all(groups: Iterable[Values]) -> frozenset[str]:
+    return frozenset(name for values in groups for value in values for name in _types(value))
+
+
+@query(start=frozenset())
+def _types(value: Value) -> frozenset[str]:
+    if isinstance(value, Outside) or is_none(value):
+        return frozenset({_named(getattr(value, "name", "None"))})
+    if isinstance(value, Definition) and isinstance(value.symbol, Class):
+        return frozenset({UNRESOLVED if _is_structural(value.symbol) else OTHER})
+    if isinstance(value, Result) and value.operation == "type":
+        examples = infer(value.subject)
+        if all(isinstance(each, Constant) for each in examples):
+            names = (type(each.value).__name__ for each in examples if isinstance(each, Constant))
+            return frozenset(name.removesuffix("Type") for name in names)
+    parts = _parts(value)
     if parts is None:
-        return [UNRESOLVED]
-    return frozenset().union(*map(types_in, parts)) if parts else [OTHER]
+        return frozenset({UNRESOLVED})
+    return _types_of_all(parts) if parts else frozenset({OTHER})
 
 
-def _parts(origin: Origin) -> list[cst.BaseExpression] | None:
-    if isinstance(origin, cst.Tuple | cst.List | cst.Set):
-        return [element.value for element in origin.elements]
-    if isinstance(origin, cst.BinaryOperation):
-        return [origin.left, origin.right]
-    if isinstance(origin, cst.Call) and called(origin) in ("tuple", "frozenset", "set", "list"):
-        return [given.value for given in origin.args]
-    if isinstance(origin, cst.Subscript):
-        if not any(
-            str(each).endswith(_UNIONS) for each in origins(origin.value) if type(each) is str
-        ):
-            return [origin.value]
-        return [each.slice.value for each in origin.slice if isinstance(each.slice, cst.Index)]
-    if isinstance(origin, Binding):
-        if origin.kind == "augmented" and origin.value and isinstance(origin.target, cst.Name):
-            return [origin.target, origin.value]
-        default = default_of(origin)
-        return [default] if default and origins(default) != ("None",) else None
-    if isinstance(origin, cst.Attribute) and (name := self_attribute(origin)):
-        cls = owner_of(scope_of(origin))
-        return [store.value for store in attribute_stores(cls, name)] or None if cls else None
-    return None
+def _is_structural(cls: Class) -> bool:
+    return "typing.Protocol" in outside_bases(cls) or "__subclasshook__" in cls.members
+
+
+def _parts(value: Value) -> list[Values] | None:
+    """Of a tuple, a union or a generic alias."""
+    if isinstance(value, Container):
+        return [infer(entry.operand) for entry in entries(value)]
+    if isinstance(value, Result) and value.operation in ("BitOr", "Add"):
+        return [infer(side, value.context) for side in operator_operands(value.node)]
+    if not isinstance(value, Part) or not isinstance(value.node, cst.Subscript):
+        return None
+    if not isinstance(value.whole, Outside):
+        return None
+    if not value.whole.name.endswith(_UNIONS):
+        return [only(value.whole)]
+    indexes = (each.slice for each in value.node.slice)
+    return [infer(index.value) for index in indexes if isinstance(index, cst.Index)]
 
 
 def _named(qualified: str) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from mlint.facts.names import table
 from mlint.values.constants import UNKNOWN
 
 
@@ -36,6 +37,7 @@ class SampleObject:
     storage: str = "__dict__"
     is_cyclic: bool = False  # Its one attribute is itself.
     is_empty: bool = False
+    methods: frozenset[str] = frozenset()
 
     @property
     def attributes(self) -> Any:
@@ -119,6 +121,8 @@ def has_attribute(value: Any, name: Any) -> Any:
         return True
     holder = value.value if isinstance(value, TypeOf) else value
     if isinstance(holder, SampleObject):
+        if name in holder.methods:
+            return True
         return False if holder.is_cyclic or value is not holder else UNKNOWN
     return hasattr(stand_in(holder), name)
 
@@ -156,6 +160,10 @@ def _names(value: Any) -> Any:
     return Box(list, (LINK,)) if isinstance(value, SampleObject) and value.is_cyclic else UNKNOWN
 
 
+def _members(value: Any) -> Any:
+    return Box(list, ((LINK, value),)) if is_known(_names(value)) else UNKNOWN
+
+
 def _never(value: Any) -> Any:
     return False if is_known(value) else UNKNOWN
 
@@ -181,6 +189,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "enumerate": lambda value, start=0: _zip(UNKNOWN, value),
     "getattr": _getattr,
     "hasattr": has_attribute,
+    "inspect.getmembers": _members,
     "itertools.chain": _chain,
     "len": _length,
     "next": lambda value, default=None: item(value, 0),
@@ -192,27 +201,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "vars": lambda value: attribute(value, "__dict__"),
 }
 
-_STRING_METHODS = frozenset(
-    [
-        "startswith",
-        "endswith",
-        "lower",
-        "upper",
-        "strip",
-        "lstrip",
-        "rstrip",
-        "removeprefix",
-        "removesuffix",
-        "isdigit",
-        "isalpha",
-        "isupper",
-        "islower",
-        "isidentifier",
-        "isnumeric",
-        "find",
-        "count",
-        "split",
-    ]
+_STRING_METHODS = table(
+    """startswith endswith lower upper strip lstrip rstrip removeprefix removesuffix isdigit isalpha
+    isupper islower isidentifier isnumeric find count split"""
 )
 
 
@@ -253,6 +244,10 @@ def compare(relation: str, left: Any, right: Any) -> bool | None:
     """`relation` is the name of a libcst operator that is not one of the NEGATIONS."""
     if relation == "In" and isinstance(right, Box) and not right.items:
         return False
+    if relation == "Is" and UNKNOWN in (left, right):
+        other = right if left is UNKNOWN else left
+        # What does not come from the sample, such as a sentinel, is not the sample.
+        return False if isinstance(other, str | Box | SampleObject) else None
     if not is_known(left) or not is_known(right):
         return None
     if relation != "In" and isinstance(left, SampleObject) and left.is_cyclic:
