@@ -11,6 +11,7 @@ from mlint.semantic.edits import (
     outer_span,
     prepend,
     quote,
+    rename,
     replace,
     source_of,
     spelled,
@@ -57,13 +58,14 @@ from mlint.syntax.sites import (
     Uses,
 )
 from mlint.syntax.trees import dotted, last_word, structure, walk
-from mlint.values.annotations import UNTYPED
+from mlint.values.annotations import UNTYPED, named_types
 from mlint.values.calls import argument, default_of, has_unpacking, method_name, receiver
 from mlint.values.classes import (
     attribute_reads,
     attribute_stores,
     is_module,
     method,
+    outside_bases,
     project_classes,
 )
 from mlint.values.conditions import exclude_each_other
@@ -92,6 +94,7 @@ from mlint.values.model import (
     Value,
     Values,
     invocations_of,
+    only,
 )
 from mlint.values.names import called, is_self, origins, qualified_name, self_attribute
 from mlint.values.results import calls_of, operations

@@ -63,6 +63,13 @@ def replace(node: cst.CSTNode, text: str) -> Edit:
     return Edit(span_of(node), text)
 
 
+def rename(attribute: cst.Attribute, name: str) -> Edit:
+    """Turn `x.old` into `x.name`."""
+    span = span_of(attribute)
+    start = span.end_column - len(attribute.attr.value)
+    return Edit(Span(span.end_line, start, span.end_line, span.end_column), name)
+
+
 def prepend(node: cst.CSTNode, text: str) -> Edit:
     span = outer_span(node)
     return Edit(Span.at(span.line, span.column), text)

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any, TypeAlias
 
-from mlint.syntax import makers
+from mlint.syntax import makers, sizes
 
 Dotted: TypeAlias = tuple[str, ...]
 
@@ -32,6 +32,8 @@ class Construct(Enum):
     CALLED_RESULT = auto()  # f(a)(b), also by way of a variable
     DISCARDED_APPLICATION = auto()  # `self.f(x)` or `f(x)` as a statement, with f no global
     RESULT = auto()  # return or yield
+    DISPLACED_SIZE = auto()  # x.view(b, c, n), after `b, n, c = x.shape` or a transposition
+    SINGLE_OUTPUT = auto()  # a literal 1 that may become a layer's number of outputs
 
 
 @dataclass(unsafe_hash=True, slots=True)  # Never changed, but a frozen one is slow to make.
@@ -112,6 +114,8 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
                 node.args and type(node.args[-1]) is ast.Constant
             ):
                 flows.append(node)
+            if (node.keywords or word < "_") and sizes.gives_one_output(node):
+                digest.constructs.add(Construct.SINGLE_OUTPUT)
             pending += node.args
             pending.append(node.func)
             for keyword in node.keywords:
@@ -130,6 +134,8 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
                     pending.append(value)
     if digest.defined:
         _note_makers(digest, makers.Makers(flows))
+    if ("view" in called or "reshape" in called) and sizes.displaces_a_size(pending):
+        digest.constructs.add(Construct.DISPLACED_SIZE)
     return digest
 
 
@@ -152,6 +158,8 @@ def _note(digest: Digest, node: Any) -> None:
     if kind is ast.Assign:
         if type(node.targets[0]) is ast.Name and (word := last_word(node.value)):
             digest.aliases[node.targets[0].id] = word
+        elif sizes.names_one_output(last_word(node.targets[0]), node.value):
+            digest.constructs.add(Construct.SINGLE_OUTPUT)
     elif kind is ast.BinOp:
         if type(node.op) is ast.Mult and (_lists_a_call(node.left) or _lists_a_call(node.right)):
             digest.constructs.add(Construct.REPETITION)
@@ -197,6 +205,8 @@ def _note_function(digest: Digest, node: ast.FunctionDef) -> None:
         inside = digest_of(inner)
         if not inside.defined.isdisjoint(inside.names):
             digest.constructs.add(Construct.INNER_RECURSION)
+    if node.args.defaults and sizes.has_default_of_one(node.args):
+        digest.constructs.add(Construct.SINGLE_OUTPUT)
     digest.defined.add(node.name)
 
 

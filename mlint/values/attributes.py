@@ -50,7 +50,7 @@ def _attribute(node: cst.Attribute, context: Context) -> Values:
         return _inherited(name, at)
     is_closed = context is SHALLOW or is_alone(context)
     stores, is_certain = ((), False) if is_closed else stores_before(node)
-    own = union(_stored(store, context) for store in stores)
+    own = union(stored_values(store, context) for store in stores)
     if is_certain:
         return own
     holders = infer(node.value, context)
@@ -109,7 +109,7 @@ def _of_instance(instance: Instance, name: str, at: At) -> Values:
     if not members and not attribute_stores(cls, name):
         return _registered(instance, cls, name) or part_of(instance, at, name)
     lasting = _lasting_stores(cls, name)
-    kept = (_stored(store, _context(store.target, instance)) for store in lasting)
+    kept = (stored_values(store, _context(store.target, instance)) for store in lasting)
     return union([shared, *kept])
 
 
@@ -195,7 +195,7 @@ def _context(node: cst.CSTNode, instance: Instance) -> Context:
     return method_context(scope_of(node), instance)
 
 
-def _stored(store: Store, context: Context) -> Values:
+def stored_values(store: Store, context: Context) -> Values:
     values, at = infer(store.value, context), At(store.target, context)
     for index in store.path:
         if index is None:

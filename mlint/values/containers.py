@@ -406,7 +406,7 @@ def _put_by(use: Use) -> _Entries:
         at, given = At(outer, context), invocation.positional
         if name in passing.ADDS_ONE and given:
             key = key_of(given[0], context) if name == "setdefault" else EACH
-            yield Entry(key, given[-1], name in ("append", "add_module"))
+            yield Entry(key, given[-1], name in ("append", "add", "add_module"))
         elif name == "extend" and given:
             yield from _unplaced(_items(infer(given[0]), at))
         elif name == "update":

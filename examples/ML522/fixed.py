@@ -1,0 +1,11 @@
+"""Turn an image whose channels hold 0 and 1 into one token for each pixel."""
+import torch
+
+
+def tokens(image):
+    b, c, h, w = image.shape
+    return image.permute(0, 2, 3, 1).reshape(b, h * w, c)
+
+
+image = torch.stack([torch.zeros(2, 2), torch.ones(2, 2)])[None]
+print("first pixel:", tokens(image)[0, 0].tolist())

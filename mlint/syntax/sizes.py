@@ -1,0 +1,142 @@
+"""Two marks for the rules about axes, as reshapes and softmaxes are everywhere."""
+
+from __future__ import annotations
+
+import ast
+import re
+from itertools import chain
+from typing import Any
+
+_RESHAPING = frozenset({"view", "reshape"})
+_TRANSPOSING = frozenset({"permute", "transpose", "swapaxes", "movedim", "moveaxis", "T"})
+_SECOND_IS_OUTPUTS = ("Linear", "Conv")
+_COUNTS_OUTPUTS = re.compile(r"out|cla|cls|unit|filter|label|target|action|_nc$", re.I)
+
+_Place = tuple[int, int | None]  # an axis, and the rank if that is known
+
+
+def displaces_a_size(nodes: list[Any]) -> bool:
+    """Whether a reshape that is not chained to a transposition lists a size that the code reads
+    from a shape, either at another place than it is read from, or after axes have been moved."""
+    calls = [node for node in nodes if type(node) is ast.Call and _word(node.func) in _RESHAPING]
+    calls = [call for call in calls if not _is_transposed(getattr(call.func, "value", None))]
+    places = _named_places(nodes) if calls else {}
+    moves = [node.lineno for node in nodes if _word(getattr(node, "func", node)) in _TRANSPOSING]
+    for call in calls:
+        axes = [[_places_in(f, places) for f in _factors(size)] for size in _listed_sizes(call)]
+        is_moved = any(line < call.lineno for line in moves) and not _is_projected(call)
+        for position, factors in enumerate(axes if len(axes) > 1 else ()):
+            for place in (place for factor in factors for place in factor):
+                if is_moved or not _is_in_place(place, axes, position):
+                    return True
+    return False
+
+
+def _is_in_place(place: _Place, axes: list[list[list[_Place]]], position: int) -> bool:
+    """As many factors precede it as axes did, or only the last of the old axes follow it."""
+    (axis, rank), spread = place, len(axes[position])
+    before, after = sum(map(len, axes[:position])), list(chain(*axes[position + 1 :]))
+    from_end = axis if axis < 0 else axis - rank if rank else None
+    if from_end is not None and all(after) and 0 <= -from_end - 1 - len(after) < spread:
+        return True
+    return 0 <= axis - before < spread
+
+
+def _factors(size: Any) -> list[Any]:
+    if type(size) is ast.BinOp and type(size.op) is ast.Mult:
+        return [*_factors(size.left), *_factors(size.right)]
+    return [] if _is_one(size) else [size]
+
+
+def _listed_sizes(call: ast.Call) -> list[Any]:
+    given = [*call.args, *(each.value for each in call.keywords if each.arg in ("shape", "size"))]
+    return given[-1].elts if given and isinstance(given[-1], ast.Tuple | ast.List) else given
+
+
+def _named_places(nodes: list[Any]) -> dict[str, list[_Place]]:
+    places: dict[str, list[_Place]] = {}
+    assignments = sorted((n for n in nodes if type(n) is ast.Assign), key=lambda n: n.lineno)
+    for node in assignments:
+        target, value = node.targets[0], node.value
+        names = getattr(target, "elts", [target])
+        values = getattr(value, "elts", [value]) if type(target) is ast.Tuple else [value]
+        for position, name in enumerate(names):
+            if len(values) == len(names):
+                found = [p for f in _factors(values[position]) for p in _places_in(f, places)]
+            else:
+                found = _unpacked(value, position, len(names))
+            if found and type(name) is ast.Name:
+                places.setdefault(name.id, []).extend(found[:8])
+    return places
+
+
+def _unpacked(value: Any, position: int, count: int) -> list[_Place]:
+    if type(value) is ast.Subscript and type(value.slice) is ast.Slice:
+        return [((_number(value.slice.lower) or 0) + position, None)] * _is_shape(value.value)
+    return [(position, count)] * _is_shape(value)
+
+
+def _places_in(size: Any, named: dict[str, list[_Place]]) -> list[_Place]:
+    kind, axis = type(size), None
+    if kind is ast.Name:
+        return named.get(size.id, [])
+    if kind is ast.Subscript and _is_shape(size.value):
+        axis = _number(size.slice)
+    elif kind is ast.Call and _word(size.func) == "size" and size.args:
+        axis = _number(size.args[0])
+    return [] if axis is None else [(axis, None)]
+
+
+def _is_shape(node: Any) -> bool:
+    word = _word(getattr(node, "func", node))
+    return "shape" in word or "size" in word
+
+
+def _is_transposed(node: Any) -> bool:
+    while type(node) is ast.Call and _word(node.func) == "contiguous":
+        node = getattr(node.func, "value", None)
+    return type(node) is ast.Call and _word(node.func) in _TRANSPOSING
+
+
+def _is_projected(call: ast.Call) -> bool:
+    """`self.query(x).view(...)` is how heads are split."""
+    inner = getattr(call.func, "value", None)
+    holder = getattr(getattr(inner, "func", None), "value", None)
+    return type(inner) is ast.Call and _word(holder) == "self"
+
+
+def gives_one_output(call: Any) -> bool:
+    """Whether a keyword, or an argument of a class, is a 1 that may be a number of outputs."""
+    if any(names_one_output(each.arg, each.value) for each in call.keywords):
+        return True
+    word = _word(call.func)
+    if word == "Parameter" and call.args:
+        made = (node for node in ast.walk(call.args[0]) if type(node) is ast.Call and node.args)
+        return any(_is_one(size) for each in made for size in _listed_sizes(each)[1:][-1:])
+    if any(part in word for part in _SECOND_IS_OUTPUTS):
+        return any(map(_is_one, call.args[1 if word[-1] == "d" else 0 : 2]))
+    is_torchs = _word(getattr(call.func, "value", None)) == "nn"
+    return word[:1].isupper() and not is_torchs and any(map(_is_one, call.args))
+
+
+def has_default_of_one(signature: ast.arguments) -> bool:
+    pairs = zip(reversed(signature.args), reversed(signature.defaults), strict=False)
+    return any(names_one_output(each.arg, default) for each, default in pairs)
+
+
+def names_one_output(name: str | None, value: Any) -> bool:
+    return _is_one(value) and bool(_COUNTS_OUTPUTS.search(name or ""))
+
+
+def _is_one(node: Any) -> bool:
+    return type(node) is ast.Constant and node.value == 1 and type(node.value) is int
+
+
+def _number(node: Any) -> int | None:
+    if type(node) is ast.UnaryOp and type(node.op) is ast.USub:
+        return -(_number(node.operand) or 0)
+    return node.value if type(node) is ast.Constant and type(node.value) is int else None
+
+
+def _word(node: Any) -> str:
+    return getattr(node, "attr", None) or getattr(node, "id", "")

@@ -1,0 +1,101 @@
+"""An option with `type=bool` cannot be turned off.
+
+argparse calls `bool` on the text, and any text that is not empty is true. So `--pretrained False`
+and `--augment 0` both give `True`, and the ablation is the same run as the baseline.
+
+It is reported where false has to be typed: the default is true, the argument is required or
+positional, or `choices` offers `False`. Quiet: any other default, since leaving the option out
+works; a parser with a converter registered for `bool`; parsers of other libraries, such as
+jsonargparse, which read the text properly.
+
+Use `action=argparse.BooleanOptionalAction`, or a function that reads the text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlint.facts.names import table
+from mlint.toolkit import (
+    UNKNOWN,
+    Argument,
+    Calls,
+    Class,
+    Instance,
+    Report,
+    Scope,
+    Uses,
+    Value,
+    argument,
+    before,
+    constant,
+    cst,
+    infer,
+    method,
+    method_name,
+    named_types,
+    outside_bases,
+    qualified_name,
+    receiver,
+    rule,
+    scopes_with,
+    string,
+)
+
+GROUPS = table("add_argument_group add_mutually_exclusive_group add_parser add_subparsers", ".")
+# Their parsers convert as argparse does.
+PLAIN_PACKAGES = ("argparse.", "configargparse.", "transformers.")
+
+
+@rule("ML525", "bool-argument-type", on=Calls("add_argument") & Uses("bool"))
+def check(scope: Scope) -> Iterator[Report]:
+    for call in scope.calls:
+        converter = argument(call, None, "type") if method_name(call) == "add_argument" else None
+        if qualified_name(converter) != "bool" or not (reason := _why_false_is_typed(call)):
+            continue
+        parsers = before(infer(receiver(call)), GROUPS)
+        if not any(map(_converts_otherwise, parsers)) and not _registers_converter(scope):
+            name = string(argument(call, 0))
+            yield Report(
+                call,
+                f"{f'`{name}`' if name else 'this argument'} {reason}, but with `type=bool` even "
+                "`False` and `0` give `True`",
+                "use `action=argparse.BooleanOptionalAction` or a function that reads the text",
+            )
+
+
+def _why_false_is_typed(call: cst.Call) -> str:
+    options = {given.keyword.value: constant(given.value) for given in call.args if given.keyword}
+    if options.get("action", "store") != "store" or "location" in options:
+        return ""
+    if isinstance(choices := options.get("choices"), tuple) and False in choices:
+        return "offers `False`"
+    if options.get("nargs") == "?" and not options.get("const") and options.get("default"):
+        return ""  # The bare option turns it off.
+    if options.get("default", UNKNOWN) is not UNKNOWN and options["default"]:
+        return "is on by default"
+    name = string(argument(call, 0)) or "-"
+    is_positional = not name.startswith("-") and options.get("nargs") not in ("?", "*")
+    return "must be given" if is_positional or options.get("required") is True else ""
+
+
+def _converts_otherwise(parser: Value) -> bool:
+    classes = [parser.cls] if isinstance(parser, Instance) else []
+    if isinstance(parser, Argument) and (
+        note := getattr(parser.binding.target, "annotation", None)
+    ):
+        classes = [each for each in named_types(note.annotation) if "Parser" in str(each)]
+    if any(isinstance(cls, Class) and method(cls, "add_argument") for cls in classes):
+        return True
+    names = [
+        n for cls in classes for n in (outside_bases(cls) if isinstance(cls, Class) else [cls])
+    ]
+    return any(not name.startswith(PLAIN_PACKAGES) for name in names)
+
+
+def _registers_converter(scope: Scope) -> bool:
+    return any(
+        method_name(call) == "register" and qualified_name(argument(call, 1)) == "bool"
+        for other in scopes_with(scope.outline, "register")
+        for call in other.calls
+    )
