@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlint.semantic.bindings import bindings_of, is_target, uses_of
-from mlint.semantic.flow import ancestors, can_follow, parent
+from mlint.semantic.flow import can_follow, parent
 from mlint.semantic.scopes import Scope, Store, scope_of
 from mlint.syntax import cst
 from mlint.syntax.trees import last_word, structure, walk
@@ -153,7 +153,7 @@ def _takes_samples(node: cst.BaseExpression) -> bool:
     """Neither `len(view)` nor `view.indices` does."""
     if is_target(node) or isinstance(parent(node), cst.Attribute):
         return False
-    return not any(called(outer) in ("len", "print") for outer in ancestors(node))
+    return called(parent(parent(node) or node)) != "len"
 
 
 def is_read_on(holder: cst.BaseExpression, name: str) -> bool:
