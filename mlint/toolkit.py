@@ -49,7 +49,6 @@ from mlint.syntax.sites import (
     Invokes,
     Keeps,
     Reaches,
-    Receives,
     Recurses,
     Refers,
     Runs,
@@ -77,7 +76,6 @@ from mlint.values.identity import before, is_same, may_be_same, place_of, trail,
 from mlint.values.inference import infer, operator_operands
 from mlint.values.kinds import Kind, is_tensor, kind_of
 from mlint.values.model import (
-    ALONE,
     SHALLOW,
     Argument,
     At,

@@ -17,6 +17,7 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function, Outline
 
 MAX_VALUES = 48  # in one answer; more become ANYTHING
+MAX_VALUES_ALONE = 400  # There they come from few helpers, but by many ways through them.
 MAX_CALLS = 4  # that a context remembers
 MAX_ENCLOSURE = 12  # of contexts and values within each other; this keeps their number finite
 
@@ -305,9 +306,19 @@ def union(groups: Iterable[Values]) -> Values:
     if len(filled) < 2:
         return filled[0] if filled else NOTHING
     found = {value for group in filled for value in group}
-    if len(found) > MAX_VALUES or any(group is ANYTHING for group in filled):
+    if _are_too_many(found) or any(group is ANYTHING for group in filled):
         return ANYTHING
     return Values(sorted(found, key=lambda value: value.rank) if len(found) > 1 else found)
+
+
+def _are_too_many(values: set[Value]) -> bool:
+    if MAX_VALUES < len(values) <= MAX_VALUES_ALONE:
+        return not any(is_alone(getattr(_whole_of(each), "context", None)) for each in values)
+    return len(values) > MAX_VALUES
+
+
+def _whole_of(value: Value) -> Value:
+    return _whole_of(value.whole) if isinstance(value, Part) else value
 
 
 def is_none(value: Value) -> bool:

@@ -38,6 +38,7 @@ from mlint.values.model import (
     Instance,
     Key,
     Outside,
+    is_alone,
 )
 from mlint.values.names import called
 
@@ -87,7 +88,8 @@ def uses(node: cst.BaseExpression, context: Context = None) -> tuple[Use, ...]:
     """What is done with the value of `node`, or with a container that holds it.
 
     It is followed through variables, containers, attributes of the project's instances, arguments
-    and returns, wrappers and moves; with SHALLOW, only as far as its own function has it.
+    and returns, wrappers and moves; with SHALLOW, only as far as its own function has it; with
+    ALONE, also back along the calls that led there.
     """
     return _followed(_Place(node, context), is_derived=False)
 
@@ -127,6 +129,10 @@ def _followed(
                     seen.add(onward)
                     pending.append(onward)
     return tuple(found)
+
+
+def _stays_in(context: Context) -> bool:
+    return context is SHALLOW or is_alone(context)
 
 
 def _derived(use: Use) -> Iterator[_Place]:
@@ -270,7 +276,7 @@ def _reads(binding: Binding, context: Context, keys: tuple[Key, ...]) -> Iterato
 
 
 def _attribute_reads(target: cst.Attribute, place: _Place) -> Iterator[_Place]:
-    if place.context is SHALLOW:
+    if _stays_in(place.context):
         return
     name, scope = target.attr.value, scope_of(target)
     for node in scope.attributes.get(name, ()):
@@ -354,7 +360,7 @@ def _added(
 
 def _passed(place: _Place, call: cst.Call, index: int) -> _Moves:
     node, context, keys = place
-    if context is SHALLOW:
+    if _stays_in(context):
         yield place.use("passed", call)
         return
     context = shortened(context)
@@ -393,7 +399,7 @@ def _returned(place: _Place, statement: cst.Return | cst.Yield | cst.Lambda) -> 
     frames: tuple[Frame, ...] = ()
     if isinstance(context, Frame) and context.invocation and context.code is code:
         frames = (context,)
-    elif isinstance(code, Function) and context is not SHALLOW:
+    elif isinstance(code, Function) and not _stays_in(context):
         frames = runs_of(code, context.receiver if isinstance(context, Frame) else None)
     yield place.use("returned", statement, is_followed=bool(frames))
     keys = (EACH, *place.keys) if isinstance(statement, cst.Yield) else place.keys

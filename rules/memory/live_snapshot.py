@@ -21,12 +21,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.domains.memory.sites import VIEWS_WEIGHTS
 from mlint.domains.memory.snapshots import Snapshot, live_snapshots
 from mlint.domains.memory.weights import parts_to_copy
 from mlint.toolkit import (
-    Calls,
     Fix,
-    Receives,
     Report,
     Scope,
     cst,
@@ -41,7 +40,7 @@ from mlint.toolkit import (
 )
 
 
-@rule("ML304", "live-snapshot", on=Receives(Calls("state_dict", "numpy")), fixes="unsafe")
+@rule("ML304", "live-snapshot", on=VIEWS_WEIGHTS, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for snapshot in live_snapshots(scope):
         place = snapshot.place

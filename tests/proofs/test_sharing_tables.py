@@ -130,3 +130,36 @@ def test_what_a_module_has(framework):
     on_class, on_instance = (set(line.split()) for line in printed.splitlines())
     assert on_class >= MODULE_METHODS
     assert on_instance >= MODULE_FIELDS
+
+
+def test_what_makes_a_new_array(run):
+    given = {
+        "(4, 4)": "zeros ones empty random",
+        "4": "identity eye rand randn arange",
+        "0, 1, 4": "normal uniform linspace randint",
+        "['1 2']": "loadtxt",
+        "4, 1": "full",
+        "a, 1": "full_like tile repeat power maximum minimum",
+        "a, 0": "pad cumsum",
+        "[a]": "concatenate stack vstack hstack",
+        "a > 0, a, a": "where",
+        "a, a": "outer dot matmul",
+        "a, 0, 99": "clip",
+        "numpy.save('a.npy', a) or 'a.npy'": "load",
+    }
+    given = {word: text for text, words in given.items() for word in words.split()}
+    names = [*facts.NEW_ARRAYS, *facts.COMPUTED_ARRAYS]
+    codes = {name: f"{name}({given.get(name.rpartition('.')[2], 'a')})" for name in names}
+    assert run(codes.values(), "shares") == {code: {False} for code in codes.values()}
+    doubles = [f"a if {codes[name]}.dtype == 'float64' else 0" for name in facts.FLOAT64_MAKERS]
+    assert run(doubles, "shares") == {code: {True} for code in doubles}
+
+
+def test_what_names_a_dtype(run):
+    casts = {f"t{name}()": dtype for name, dtype in facts.CASTS.items()}
+    for name, dtype in facts.DTYPES.items():
+        is_torch = name.startswith("torch.")
+        casts[f"t.type({name})" if is_torch else f"a.astype({name})"] = dtype
+    codes = [f"a if numpy.asarray({c}).dtype == '{dtype}' else 0" for c, dtype in casts.items()]
+    codes += [f"{name}(t)" for name in facts.TENSOR_READERS]
+    assert [code for code, seen in run(codes, "shares").items() if True not in seen] == []

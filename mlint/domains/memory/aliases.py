@@ -45,6 +45,7 @@ from mlint.values.model import (
     Frame,
     Instance,
     Operand,
+    Outside,
     Part,
     Result,
     Unknown,
@@ -243,8 +244,10 @@ def _through(view: View, found: Iterable[Alias]) -> list[Alias]:
 
 def _unread(value: Value, bridge: Result) -> Aliases:
     """`from_numpy` takes only arrays, so what cannot be worked out is one."""
-    is_array = bridge.operation in facts.BRIDGES and isinstance(value, Unknown)
-    return (Alias(Owner.UNKNOWN, bridge),) if is_array else ()
+    is_unread = isinstance(value, Unknown) or (isinstance(value, Outside) and "." in value.name)
+    return (
+        (Alias(Owner.UNKNOWN, bridge),) if is_unread and bridge.operation in facts.BRIDGES else ()
+    )
 
 
 def _converted(bridge: Result, view: View) -> list[Alias]:

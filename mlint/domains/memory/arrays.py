@@ -8,9 +8,9 @@ from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
 from mlint.syntax import cst
-from mlint.syntax.trees import walk
+from mlint.syntax.trees import dotted, walk
 from mlint.values.containers import entries
-from mlint.values.evidence import tested_types
+from mlint.values.evidence import tests_passed
 from mlint.values.inference import infer, operator_operands
 from mlint.values.model import (
     Argument,
@@ -23,7 +23,7 @@ from mlint.values.model import (
     Result,
     Value,
 )
-from mlint.values.names import qualified_name, self_attribute
+from mlint.values.names import called, qualified_name, self_attribute
 
 _ARRAY_TYPES = ("numpy.ndarray", "numpy.typing.NDArray", "numpy.memmap", "numpy.array")
 _MAKES_SCALAR = ("numpy.prod", "numpy.sum", "numpy.float32", "numpy.float64")
@@ -61,8 +61,12 @@ def is_declared_array(operand: Operand) -> bool:
     takes_either = any(qualified_name(node) == "torch.Tensor" for node in declared)
     if takes_either and isinstance(operand.context, Frame):
         return False
-    tested = tested_types(operand.node, through_rebinding=True) or ()
-    return any(map(_names_array_type, declared)) or any(each in _ARRAY_TYPES for each in tested)
+    passed = (step.test for step in tests_passed(operand.node) if step.outcome)
+    for test in passed:
+        given = test.args if isinstance(test, cst.Call) and called(test) == "isinstance" else ()
+        if len(given) == 2 and dotted(given[0].value) == operand.node.value:
+            declared += walk(given[1].value)
+    return any(map(_names_array_type, declared))
 
 
 def may_have_dtype(value: Value, dtype: str) -> bool:

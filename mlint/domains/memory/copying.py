@@ -16,6 +16,9 @@ from mlint.semantic.flow import can_follow, is_inside, loops_around, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
+from mlint.values.constants import truth
+from mlint.values.evidence import tests_passed
+from mlint.values.frames import frames_of
 from mlint.values.inference import infer
 from mlint.values.kinds import is_tensor
 from mlint.values.model import ALONE, Constant, Container, Result
@@ -56,7 +59,20 @@ def _is_single(node: cst.BaseExpression) -> bool:
     values = infer(node, ALONE)
     names = (each.operation.rpartition(".")[2] for each in values if isinstance(each, Result))
     is_split = any(name in SPLITS for name in names)
-    return not is_split and not any(isinstance(each, Container | Constant) for each in values)
+    others = (each for each in values if isinstance(each, Container | Constant))
+    return not is_split and all(_is_ruled_out(each.node, node) for each in others)
+
+
+def _is_ruled_out(returned: cst.CSTNode, call: cst.BaseExpression) -> bool:
+    """As `if none_ok: return None` is by `parse(x, none_ok=False)`."""
+    frames = frames_of(call, ALONE) if isinstance(call, cst.Call) else []
+    return any(
+        truth(step.test, frame) is (not step.outcome)
+        for frame in frames
+        if frame.code is function_of(scope_of(returned))
+        for step in tests_passed(returned)
+        if isinstance(step.test, cst.Name | cst.Comparison)
+    )
 
 
 def _is_leaf(alias: Alias, scope: Scope) -> bool:
@@ -131,9 +147,7 @@ def _goes_nowhere(node: cst.CSTNode, memory: object, stored: cst.BaseExpression 
     else:
         return True
     if isinstance(outer, cst.Assign):
-        names = [each.target for each in outer.targets]
-        shared = scope_of(node).flow.outer_names
-        return all(isinstance(each, cst.Name) and each.value not in shared for each in names)
+        return all(_names_it(each.target, outer.value) for each in outer.targets)
     if isinstance(outer, cst.Call):
         is_write = node in _written(scope_of(node)) and isinstance(parent(outer), cst.Expr)
         is_copy = all(each.owner is Owner.PRIVATE for each in aliases(outer, Form.ARRAY))
@@ -141,12 +155,25 @@ def _goes_nowhere(node: cst.CSTNode, memory: object, stored: cst.BaseExpression 
         return is_write or is_looking or (is_copy and bool(aliases(outer, Form.ARRAY)))
     if isinstance(outer, cst.Attribute):
         return isinstance(node, cst.BaseExpression) and not reads_values(node)
+    if isinstance(outer, cst.Element) and isinstance(several := parent(outer), cst.Tuple):
+        outer = parent(several) if isinstance(parent(several), cst.Return) else None
     if isinstance(outer, cst.Return):
         return stored is None
     if isinstance(outer, cst.Subscript):
         return is_sure_to_copy(outer) or isinstance(parent(outer), cst.AssignTarget | cst.AugAssign)
     computing = cst.BinaryOperation | cst.UnaryOperation | cst.Comparison | cst.ComparisonTarget
     return isinstance(outer, computing | cst.AugAssign | cst.AssignTarget | cst.Expr | cst.Index)
+
+
+def _names_it(target: cst.BaseExpression, value: cst.BaseExpression) -> bool:
+    """Whether only local variables get it. What lies in a container is not watched."""
+    is_packed = any(isinstance(each, Container) for each in infer(value, ALONE))
+    is_unpacked = isinstance(target, cst.Tuple)
+    parts = target.elements if isinstance(target, cst.Tuple) else ()
+    names = [each.value if isinstance(each, cst.Element) else each for each in parts] or [target]
+    shared = scope_of(value).flow.outer_names
+    are_local = all(isinstance(each, cst.Name) and each.value not in shared for each in names)
+    return are_local and (is_unpacked or not is_packed)
 
 
 def _consumer(node: cst.CSTNode) -> cst.CSTNode | None:

@@ -20,7 +20,6 @@ from mlint.values.names import called, self_attribute
 class Mention(NamedTuple):
     node: cst.BaseExpression
     alias: Alias
-    form: Form
 
 
 @query(start={})
@@ -32,7 +31,7 @@ def mentions(scope: Scope) -> dict[object, list[Mention]]:
         for node in (*inner.all(cst.Name), *attributes):
             for form in () if is_target(node) else Form:
                 for alias in aliases(node, form):
-                    found.setdefault(alias.memory, []).append(Mention(node, alias, form))
+                    found.setdefault(alias.memory, []).append(Mention(node, alias))
     return found
 
 
@@ -47,15 +46,27 @@ def reads_values(node: cst.BaseExpression) -> bool:
 def later_use(alias: Alias, event: cst.CSTNode) -> cst.CSTNode | None:
     """A use of the original after `event`, which may be `event` itself in another pass."""
     scope = scope_of(event)
-    if len(loops_since(alias, event)) > (not alias.is_whole):
+    start = alias.entry if alias.entry and scope_of(alias.entry) is scope else event
+    if len(loops_since(alias, start)) > (not alias.is_whole):
         return event
-    for node, other, _ in reversed(mentions(scope.outermost).get(alias.memory, [])):
-        if other.bridge or is_inside(node, event) or not reads_values(node):
+    for node in reversed(_originals(scope.outermost, alias.memory)):
+        if is_inside(node, event):
             continue
-        is_other_piece = not alias.is_whole and isinstance(parent(node), cst.Subscript)
+        is_other_piece = not alias.is_whole and isinstance(
+            parent(node), cst.Subscript | cst.Attribute
+        )
         if not is_other_piece and scope_of(node) is scope and can_follow(node, event, True):
             return node
     return None
+
+
+@query(start=[])
+def _originals(scope: Scope, memory: object) -> list[cst.BaseExpression]:
+    """Where its values are read, by a variable that cannot be the conversion instead."""
+    found = mentions(scope).get(memory, [])
+    converted = {each.node for each in found if each.alias.bridge}
+    named = dict.fromkeys(each.node for each in found if each.node not in converted)
+    return [node for node in named if reads_values(node)]
 
 
 def loops_since(alias: Alias, node: cst.CSTNode) -> list[cst.CSTNode]:
@@ -79,7 +90,7 @@ def _left_in_variables(script: Scope) -> frozenset[object]:
     return frozenset(
         memory
         for memory, found in mentions(script).items()
-        for node, alias, _ in found
+        for node, alias in found
         if isinstance(node, cst.Name) and not alias.bridge
         if any(each in lasting and "#" not in each.variable for each in bindings_of(node))
     )

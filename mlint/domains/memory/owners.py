@@ -70,6 +70,8 @@ class Alias:
     def culprit(self) -> cst.CSTNode:
         """What to call it: by its variable, if it has one."""
         node = self.origin
+        if self.root is self.bridge and isinstance(node, cst.Call) and node.args:
+            return node.args[0].value
         while isinstance(outer := parent(node), cst.Attribute | cst.Call):
             node = outer  # such as `np.zeros(4).reshape(2, 2)`
         if isinstance(outer, cst.Assign) and isinstance(self.root, Result | Instance):

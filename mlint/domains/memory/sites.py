@@ -22,3 +22,6 @@ KEEPS_CONVERSION = Receives(_MAKES_TENSOR) & (_KEEPS | Invokes(KEEPS_WEIGHT) | I
 WRITES_CONVERSION = Receives(_MAKES_TENSOR | Calls("numpy", facts.TENSOR_READERS)) & (
     WRITES | Invokes(WRITES)
 )
+
+_NAMES_WEIGHTS = Uses("weight", "bias", "parameters", "named_parameters", "Parameter")
+VIEWS_WEIGHTS = Receives(Calls("state_dict")) | Receives(Calls("numpy")) & Receives(_NAMES_WEIGHTS)

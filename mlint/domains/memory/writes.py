@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mlint.domains.memory.aliases import aliases, bridged
+from mlint.domains.memory.aliases import aliases
 from mlint.domains.memory.operations import ARRAY, TENSOR, Form, is_in_place
 from mlint.domains.memory.sites import WRITES
 from mlint.facts import sharing as facts
@@ -85,15 +85,13 @@ def refills(scope: Scope) -> dict[object, list[cst.CSTNode]]:
 
 
 def helper_writes(scope: Scope) -> Iterator[Write]:
-    """Calls that hand shared memory to a function which overwrites it."""
+    """Calls of functions that overwrite an argument."""
     for call in scope.calls:
         helper = referenced_function(call.func)
-        for form in Form if helper and WRITES.is_in(helper.digest) else ():
-            given = [each.value for each in call.args if bridged(each.value, form)]
-            body = callee(call) if given else None
-            for parameter, value in passed(call, body).items() if body else ():
-                if value in given and parameter in _written_parameters(parameter.step.scope, form):
-                    yield Write(call, value, form)
+        body = callee(call) if helper and call.args and WRITES.is_in(helper.digest) else None
+        for parameter, value in passed(call, body).items() if body else ():
+            written = (f for f in Form if parameter in _written_parameters(parameter.step.scope, f))
+            yield from (Write(call, value, form) for form in written)
 
 
 @query(start=frozenset())

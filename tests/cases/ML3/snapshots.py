@@ -115,3 +115,59 @@ def rebinds(model):
         for weight in model.parameters():
             weight.data = weight.data - weight.grad
     return history
+
+
+def placeholder(model, optimizer, evaluate):
+    best_weights, lowest = model.state_dict(), float("inf")
+    for epoch in range(9):
+        train_one_epoch(model, optimizer)
+        if (loss := evaluate(model)) < lowest - 1e-4:
+            best_weights, lowest = copy.deepcopy(model.state_dict()), loss
+    model.load_state_dict(best_weights)
+
+
+def state_of(model):
+    return {name: value.cpu() for name, value in model.state_dict().items()}
+
+
+def through_a_helper(model, optimizer, score):
+    for epoch in range(9):
+        train_one_epoch(model, optimizer)
+        if score(model):
+            kept = state_of(model)  # expect: ML304
+            names = list(model.state_dict())
+    return kept, names
+
+
+def cloned_one_by_one(model, optimizer):
+    start = model.state_dict()
+    for name in start:
+        start[name] = start[name].clone()
+    train_one_epoch(model, optimizer)
+    model.load_state_dict(start)
+
+
+class Stopper:
+    def update(self, loss, model):
+        if loss < self.lowest:
+            self.lowest = loss
+            self.weights = model.state_dict()  # expect: ML304
+
+    def restore(self, model):
+        model.load_state_dict(self.weights)
+
+
+class Rewinder:
+    def __init__(self, model, target):
+        self.model, self.target, self.lowest = model, target, float("inf")
+        self.initial = self.model.state_dict()  # expect: ML304
+        self.source = self.model.state_dict()
+        self.best = self.model.state_dict()
+
+    def reset(self):
+        self.model.load_state_dict(self.initial)
+        self.target.load_state_dict(self.source)
+
+    def note(self, loss):
+        if loss < self.lowest:
+            self.best, self.lowest = copy.deepcopy(self.model.state_dict()), loss
