@@ -1,1 +1,0 @@
-"""Layers, where they are kept, and the order of a training step."""
