@@ -15,6 +15,9 @@ A scaler, an imputer or PCA that is fitted before the split is quiet too, even w
 `y`. It is untidy, but it never sees a label, so it has no way to tell the model the answers. In our
 trials it raised a score by 0.001 at most, and mlint reports only harm that can be shown.
 
+It is a warning when the same kind of step is also cross-validated inside a pipeline, as in a lesson
+that compares the two.
+
 Fit it on the training side alone. For folds, put it in a `Pipeline` with the model.
 """
 
@@ -25,7 +28,7 @@ from collections.abc import Iterator
 from mlint.domains.rows.history import SPLITS_ROWS, Fit
 from mlint.domains.rows.objects import given
 from mlint.domains.rows.provenance import held_out_from, rows_of
-from mlint.domains.rows.scoring import estimates
+from mlint.domains.rows.scoring import estimates, is_also_in_pipeline
 from mlint.domains.rows.steps import Transform
 from mlint.facts.estimators import CROSS_FITTERS, SUPERVISED
 from mlint.toolkit import Reaches, Report, Scope, Uses, quote, rule, string
@@ -35,7 +38,7 @@ from mlint.toolkit import Reaches, Report, Scope, Uses, quote, rule, string
 def check(scope: Scope) -> Iterator[Report]:
     for trial in estimates(scope):
         for rows in trial.rows:
-            for fit in (fit for step in rows.all(Transform) for fit in _fits_on_labels(step)):
+            for step, fit in ((s, fit) for s in rows.all(Transform) for fit in _fits_on_labels(s)):
                 cut = held_out_from(rows, rows_of(fit.rows))
                 if not cut or not trial.is_scored:
                     continue
@@ -45,6 +48,7 @@ def check(scope: Scope) -> Iterator[Report]:
                     "out, which may inflate their score",
                     "put it in a pipeline with the model, or fit it on the training side alone",
                     related=trial.trail(cut),
+                    level="warning" if is_also_in_pipeline(step.classes, trial, scope) else None,
                     context=fit.moment.context,
                 )
 

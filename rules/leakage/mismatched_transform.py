@@ -6,7 +6,8 @@ digits from 0.98 to as little as 0.24, and fitting a scaler again changes a few 
 hundred. Scaling only one side of a split is worse: on the breast-cancer data, 0.97 becomes 0.38.
 
 An encoder that is fitted on each side gives a warning, because its codes differ only if the two
-sides have different sets of categories.
+sides have different sets of categories. So does a run on raw rows that follows the same run on the
+scaled ones, as in a lesson that compares the two.
 
 Quiet: one fit that serves both sides, even if it came before the split (ML702 says why); a second
 output that reaches no model; `Normalizer` and `PolynomialFeatures`, which learn nothing from the
@@ -20,12 +21,13 @@ change.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from mlint.domains.rows.history import Fit, fits_in_other_methods, previous_fits
 from mlint.domains.rows.preparation import HalfScaling, Refit, half_scaling, refits
 from mlint.domains.rows.provenance import rows_of
 from mlint.domains.rows.scoring import Trial, trials
-from mlint.domains.rows.steps import Cut
+from mlint.domains.rows.steps import Cut, Rows
 from mlint.facts.estimators import ENCODERS, STATEFUL
 from mlint.toolkit import (
     At,
@@ -47,7 +49,7 @@ def check(scope: Scope) -> Iterator[Report]:
     reported: set[Fit] = set()
     # A model that is run on the wrong rows gets one finding, at a prediction if there is any.
     for trial in sorted(trials(scope), key=lambda trial: trial.method == "fit"):
-        if not trial.rows or not trial.model:
+        if trial.folds or not trial.model or not trial.rows:
             continue
         fits = trial.fits or fits_in_other_methods(trial.model, scope)
         learned = [rows for fit in fits for rows in rows_of(fit.rows)]
@@ -55,7 +57,7 @@ def check(scope: Scope) -> Iterator[Report]:
             yield _fitted_again(refit, (trial.node, "the model is run on the result here"))
         if trial.fits and reported.isdisjoint(fits) and (half := half_scaling(learned, trial.rows)):
             reported.update(fits)
-            yield _scaled_on_one_side(half, trial)
+            yield _scaled_on_one_side(half, trial, _is_contrasted(trial, learned, scope))
     for value in scope.returned:
         returned = rows_of(At(value))
         for cut in dict.fromkeys(c for rows in returned for c in rows.all(Cut) if c.is_held_out):
@@ -80,7 +82,18 @@ def _fitted_again(refit: Refit, end: tuple[cst.CSTNode, str]) -> Report:
     )
 
 
-def _scaled_on_one_side(half: HalfScaling, trial: Trial) -> Report:
+def _is_contrasted(trial: Trial, learned: list[Rows], scope: Scope) -> bool:
+    """The model was run on the same rows before, and they were prepared in the right way."""
+    earlier = takewhile(lambda other: other is not trial, trials(scope))
+    return any(
+        any(one.are(another) for one in trial.rows for another in other.rows)
+        and not half_scaling(learned, other.rows)
+        for other in earlier
+        if other.method == trial.method and other.fits == trial.fits
+    )
+
+
+def _scaled_on_one_side(half: HalfScaling, trial: Trial, is_contrasted: bool) -> Report:
     fitted, run = ("scaled", "raw") if half.is_training_scaled else ("raw", "scaled")
     return Report(
         trial.node,
@@ -91,6 +104,7 @@ def _scaled_on_one_side(half: HalfScaling, trial: Trial) -> Report:
             (half.step.at.node, "only these are scaled"),
             (trial.fits[-1].call, f"the model is fitted on {fitted} rows here"),
         ),
+        level="warning" if is_contrasted else None,
         context=trial.context,
     )
 

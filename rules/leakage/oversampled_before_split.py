@@ -11,6 +11,9 @@ Seen: imbalanced-learn's over-samplers, `sklearn.utils.resample` with replacemen
 Quiet: resampling after the last split or inside a pipeline; under-sampling; rows that are only
 counted or plotted; folds that keep groups together; a search whose score is never read.
 
+It is a warning when an over-sampler is also cross-validated inside a pipeline, as in a lesson that
+compares the two.
+
 Split first, and resample only the training side. For folds, put the sampler in an
 `imblearn.pipeline.Pipeline`.
 """
@@ -20,7 +23,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.rows.history import SPLITS_ROWS
-from mlint.domains.rows.scoring import estimates
+from mlint.domains.rows.scoring import estimates, is_also_in_pipeline
 from mlint.domains.rows.steps import Copying, Cut
 from mlint.facts.estimators import GROUP_SPLITTERS, OVERSAMPLERS
 from mlint.toolkit import Reaches, Report, Scope, Uses, quote, rule
@@ -45,5 +48,6 @@ def check(scope: Scope) -> Iterator[Report]:
                     if cut.splitter or (cut is trial.folds and trial.method != "fit")
                     else "split first, and resample only the training side",
                     related=trial.trail(cut),
+                    level="warning" if is_also_in_pipeline(OVERSAMPLERS, trial, scope) else None,
                     context=copying.made.context,
                 )

@@ -11,6 +11,9 @@ Quiet: `predict` of a regressor, a Keras model, a booster or an unknown object; 
 sweep over thresholds; labels as the fallback for a model without scores; an unpruned decision tree,
 whose probabilities are 0 or 1 anyway.
 
+It is a warning when the same metric is also given that model's scores, as a lesson that compares
+the two does.
+
 Pass `predict_proba(X)[:, 1]` or `decision_function(X)`.
 """
 
@@ -18,17 +21,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.rows.metrics import metric_calls
-from mlint.domains.rows.predictions import predictions_of
+from mlint.domains.rows.metrics import MetricCall, metric_calls
+from mlint.domains.rows.predictions import Prediction, predictions_of
 from mlint.facts.estimators import RANKING_METRICS
-from mlint.toolkit import Reaches, Report, Scope, Uses, quote, rule
+from mlint.toolkit import Reaches, Report, Scope, Uses, infer, quote, rule
 
 _RANKS = Reaches(Uses(RANKING_METRICS))
 
 
 @rule("ML706", "ranking-metric-on-labels", on=_RANKS)
 def check(scope: Scope) -> Iterator[Report]:
-    for metric in metric_calls(scope, RANKING_METRICS, _RANKS):
+    metrics = list(metric_calls(scope, RANKING_METRICS, _RANKS))
+    for metric in metrics:
         found = predictions_of(metric.predicted)
         labels = [each for each in found if each and each.is_label]
         if not labels or len(labels) < len(found):
@@ -43,5 +47,16 @@ def check(scope: Scope) -> Iterator[Report]:
             f"`{metric.name}` is given hard labels in {quote(metric.predicted.node)}, so {harm}",
             "pass the scores, such as those of `predict_proba`",
             related=((labels[0].node, "the labels are made here"),),
+            level="warning" if _is_contrasted(metric, labels[0], metrics) else None,
             context=metric.predicted.context,
         )
+
+
+def _is_contrasted(metric: MetricCall, label: Prediction, metrics: list[MetricCall]) -> bool:
+    """The same model's scores go into the same metric, against the same truth."""
+    for other in metrics:
+        if other.name == metric.name and infer(other.truth) == infer(metric.truth):
+            found = predictions_of(other.predicted)
+            if all(p and not p.is_label and p.model and p.model == label.model for p in found):
+                return bool(found)
+    return False

@@ -11,6 +11,9 @@ Quiet: shuffling after the cut; `reshuffle_each_iteration=False`; `cache()` betw
 the cut; a `take` or `skip` without its other half; a look at a few batches; other libraries'
 `shuffle`.
 
+It is a warning when the code spells out `reshuffle_each_iteration` both ways, as a lesson that
+compares the two does.
+
 Cut first, and shuffle the training part. Where one `shuffle` is the only cause, the fix gives it
 `reshuffle_each_iteration=False`. That is unsafe: the parts change, and the training part comes in
 the same order in every epoch unless it is shuffled again.
@@ -20,6 +23,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.domains.rows.objects import given
 from mlint.domains.rows.shuffling import reshuffles
 from mlint.toolkit import (
     Calls,
@@ -31,6 +35,7 @@ from mlint.toolkit import (
     Scope,
     append,
     argument,
+    constant,
     cst,
     infer,
     method_name,
@@ -68,6 +73,7 @@ def check(scope: Scope) -> Iterator[Report]:
             else "load it with `shuffle=False`, or load each part by itself",
             related=(*trail(causes[0], "it is reshuffled here"), (take, "the other part")),
             fix=_shuffle_once(causes[0].node, scope) if is_shuffle and len(causes) == 1 else None,
+            level="warning" if _is_contrasted(causes[0], scope) else None,
             context=context,
         )
 
@@ -95,6 +101,13 @@ def _are_halves(take: cst.Call, skip: cst.Call, context: Context) -> bool:
     is_same_name = isinstance(one, cst.Name) and infer(one, context) == infer(other, context)
     is_same_number = number(one) is not None and number(one) == number(other)
     return is_same_name or is_same_number or structure(one) == structure(other)
+
+
+def _is_contrasted(cause: Result, scope: Scope) -> bool:
+    """The option is spelled out as True here, and as False for another `shuffle`."""
+    options = [argument(call, 2, _OPTION) for call in scope.calls if method_name(call) == "shuffle"]
+    is_asked_for = constant(given(cause, 2, _OPTION)) is True
+    return is_asked_for and any(constant(option) is False for option in options)
 
 
 def _shuffle_once(shuffle: cst.CSTNode, scope: Scope) -> Fix | None:

@@ -20,6 +20,7 @@ from mlint.values.constants import constant, number, string
 from mlint.values.containers import entries
 from mlint.values.inference import infer, operator_operands
 from mlint.values.model import (
+    NOTHING,
     At,
     Constant,
     Container,
@@ -47,6 +48,7 @@ _LAST_STEPS = ("model", "net", "network", "classifier", "sigmoid", "softmax")
 class Prediction(NamedTuple):
     node: cst.CSTNode  # the call of the model, or what makes labels of its output
     is_label: bool = False  # and the model has a finer score to give
+    model: Values = NOTHING  # if it is an estimator
 
 
 # None stands for anything that is not known to be a prediction.
@@ -179,7 +181,8 @@ def _of_model(made: Result) -> Prediction | None:
         # Boosters give scores from `predict` when a keyword asks for them.
         is_raw = given(made, None, "output_margin", "raw_score") is not None
         is_label = word == "predict" and not is_raw and _gives_labels(made.subject)
-        return Prediction(made.node, is_label or word == "predict_classes")
+        model = estimators_of(made.subject)
+        return Prediction(made.node, is_label or word == "predict_classes", model)
     is_layer = made.layer is not None and is_module_instance(made.layer)
     return Prediction(made.node) if is_layer or word in _LAST_STEPS else None
 
@@ -206,7 +209,7 @@ def _decided(node: cst.CSTNode, scores: Operand | None, is_label: bool = True) -
     found = predictions_of(scores)
     if not any(found) and isinstance(scores, At) and is_named_output(scores.node):
         return (Prediction(node, is_label),)
-    return tuple(dict.fromkeys(each and Prediction(node, is_label) for each in found))
+    return tuple(dict.fromkeys(each and Prediction(node, is_label, each.model) for each in found))
 
 
 def _thresholded(comparison: Result) -> Predictions:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from mlint.domains.rows.history import Fit, current_fits, fit_at, rows_argument, story_of
 from mlint.domains.rows.indexing import column_index, column_names
 from mlint.domains.rows.naming import is_named_metric
-from mlint.domains.rows.objects import estimators_of, given, library_word, maker_word
+from mlint.domains.rows.objects import components, estimators_of, given, library_word, maker_word
 from mlint.domains.rows.provenance import rows_of
 from mlint.domains.rows.steps import Cut, Rows
 from mlint.facts import estimators
@@ -86,6 +86,12 @@ def estimates(scope: Scope) -> list[Trial]:
     return [*trials(scope), *(Trial(value, None, At(value)) for value in scope.returned)]
 
 
+def is_also_in_pipeline(classes: Collection[str], trial: Trial, scope: Scope) -> bool:
+    """A step of one of these classes is also cross-validated in the right way, by a like call."""
+    alike = (other for other in trials(scope) if other.folds and other.method == trial.method)
+    return any(maker_word(step) in classes for t in alike for step in t.model.each(components))
+
+
 def _trials_at(moment: Moment) -> Iterator[Trial]:
     call, context = moment.call, moment.context
     assert call
@@ -101,7 +107,8 @@ def _trials_at(moment: Moment) -> Iterator[Trial]:
         for made in operations(call, context):
             if maker_word(made) in estimators.CROSS_VALIDATIONS:
                 folds = Cut(made, True, _splitter(given(made, None, "cv")))
-                yield Trial(call, context, rows_argument(call, context, 1), NOTHING, folds)
+                model = estimators_of(given(made, 0, "estimator"))
+                yield Trial(call, context, rows_argument(call, context, 1), model, folds)
             elif maker_word(made) == "DataLoader":
                 yield Trial(call, context, given(made, 0, "dataset"))
 
