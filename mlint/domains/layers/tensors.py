@@ -126,8 +126,18 @@ def _holds_data(binding: Binding) -> bool:
     whole = value.value if isinstance(value, cst.Subscript) else value
     if isinstance(whole, cst.Name) and (binding.path or whole is not value):
         return any(_is_from_loader(each) or _is_step_input(each) for each in bindings_of(whole))
+    if isinstance(source := _first_input(value), cst.Name) and source is not value:
+        return bool(bindings_of(source)) and all(map(_holds_data, bindings_of(source)))
     made = before(infer(value), _METHODS)
     return bool(made) and all(_is_output(each) for each in made)
+
+
+def _first_input(node: cst.BaseExpression) -> cst.BaseExpression:
+    """The `x` of `(x / 255).to(device)`."""
+    if isinstance(node, cst.BinaryOperation):
+        return _first_input(node.left)
+    is_link = isinstance(node, cst.Call) and method_name(node) in torch_api.TENSOR_METHODS
+    return _first_input(node.func.value) if is_link else node  # type: ignore[attr-defined]
 
 
 def _is_step_input(binding: Binding) -> bool:

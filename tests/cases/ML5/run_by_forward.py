@@ -134,6 +134,7 @@ def evaluate(model, loader, graph_loader, device):
         features.to(device)  # expect: ML501
         labels = labels.to(device)
         labels.to(device)
+        labels.view(-1)  # expect: ML501
         scores = model(features)
         scores.detach().cpu()  # expect: ML501
         yield scores, labels
