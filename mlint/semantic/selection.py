@@ -242,7 +242,7 @@ def _reached(code: _Code, marks: int) -> int:
     return found
 
 
-@query(start=False)
+@lasting_query(start=False)
 def _receives(code: Unit | Assignment, source: Site) -> bool:
     return bool(selected(source, [cast("Unit", code)])) or any(
         _receives(each, source)

@@ -24,7 +24,7 @@ class Construct(Enum):
     DISPLAY = auto()  # a list, tuple or dict is written out, or comprehended
     REPETITION = auto()  # [f()] * n
     JOINED_CONTEXTS = auto()  # with a and b:
-    IN_PLACE_WRITE = auto()  # a += b, or a[i] = b
+    IN_PLACE_WRITE = auto()  # a += b, a[i] = b, or f(out=a)
     INNER_FUNCTION = auto()  # or a lambda
     INNER_RECURSION = auto()  # An inner function names itself, or another one.
     CLASS = auto()
@@ -120,6 +120,8 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
             pending.append(node.func)
             for keyword in node.keywords:
                 names.add(keyword.arg or "")
+                if keyword.arg == "out":
+                    digest.constructs.add(Construct.IN_PLACE_WRITE)
                 pending.append(keyword.value)
         elif kind is not ast.Constant:
             if kind in _NOTED:

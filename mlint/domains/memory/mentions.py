@@ -49,24 +49,23 @@ def later_use(alias: Alias, event: cst.CSTNode) -> cst.CSTNode | None:
     start = alias.entry if alias.entry and scope_of(alias.entry) is scope else event
     if len(loops_since(alias, start)) > (not alias.is_whole):
         return event
-    for node in reversed(_originals(scope.outermost, alias.memory)):
-        if is_inside(node, event):
-            continue
-        is_other_piece = not alias.is_whole and isinstance(
-            parent(node), cst.Subscript | cst.Attribute
-        )
-        if not is_other_piece and scope_of(node) is scope and can_follow(node, event, True):
+    for node in reversed(_originals(scope.outermost, alias.memory, alias.is_whole)):
+        if scope_of(node) is scope and can_follow(node, event, True) and not is_inside(node, event):
             return node
     return None
 
 
 @query(start=[])
-def _originals(scope: Scope, memory: object) -> list[cst.BaseExpression]:
+def _originals(scope: Scope, memory: object, with_pieces: bool) -> list[cst.BaseExpression]:
     """Where its values are read, by a variable that cannot be the conversion instead."""
     found = mentions(scope).get(memory, [])
     converted = {each.node for each in found if each.alias.bridge}
-    named = dict.fromkeys(each.node for each in found if each.node not in converted)
-    return [node for node in named if reads_values(node)]
+    return [
+        node
+        for node in dict.fromkeys(each.node for each in found)
+        if node not in converted and reads_values(node)
+        if with_pieces or not isinstance(parent(node), cst.Subscript | cst.Attribute)
+    ]
 
 
 def loops_since(alias: Alias, node: cst.CSTNode) -> list[cst.CSTNode]:

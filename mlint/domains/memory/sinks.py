@@ -13,7 +13,7 @@ from mlint.domains.memory.sites import KEEPS_WEIGHT, SETS_DATA
 from mlint.facts.passing import ADDS_MANY, ADDS_ONE
 from mlint.facts.sharing import KEEPERS
 from mlint.semantic.definitions import owner_of
-from mlint.semantic.flow import Binding, ancestors, can_follow, parent
+from mlint.semantic.flow import Binding, ancestors, can_follow, loops_around, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
@@ -109,7 +109,11 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
         elif method_name(call) in ADDS_ONE | ADDS_MANY and call.args and (holder := receiver(call)):
             if _is_own_container(holder, is_item=False):
                 yield Sink(call, call.args[-1].value, Place.ATTRIBUTE)
-            elif isinstance(holder, cst.Name) and method_name(call) == "append":
+            elif (
+                isinstance(holder, cst.Name)
+                and method_name(call) == "append"
+                and loops_around(call)
+            ):
                 yield Sink(call, call.args[-1].value, Place.LIST)
 
 
@@ -168,12 +172,10 @@ def _helper_sinks(scope: Scope) -> Iterator[Sink]:
     """Calls that hand a shared tensor to a function which makes a Parameter of it."""
     for call in scope.calls:
         helper = referenced_function(call.func)
-        if not helper or not any(mark.is_in(helper.digest) for mark in (KEEPS_WEIGHT, SETS_DATA)):
-            continue
-        given = [each.value for each in call.args if _conversions_in(each.value)]
-        body = callee(call) if given else None
+        may_keep = helper and any(mark.is_in(helper.digest) for mark in (KEEPS_WEIGHT, SETS_DATA))
+        body = callee(call) if may_keep and call.args else None
         for parameter, value in passed(call, body).items() if body else ():
-            if value in given and parameter in _kept_parameters(parameter.step.scope):
+            if parameter in _kept_parameters(parameter.step.scope):
                 yield Sink(call, value, Place.PARAMETER)
 
 

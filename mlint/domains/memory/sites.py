@@ -5,7 +5,7 @@ from mlint.facts.passing import ADDS_MANY, ADDS_ONE
 from mlint.syntax.digests import Construct
 from mlint.syntax.sites import Calls, Has, Invokes, Mutates, Receives, Sets, Uses
 
-WRITES = Mutates("out", "inplace", "nan_to_num", facts.ARRAY_WRITERS)
+WRITES = Mutates("inplace", "nan_to_num", facts.ARRAY_WRITERS)
 KEEPS_WEIGHT = Uses(facts.KEEPERS, "register_buffer", "assign", "set_")
 SETS_DATA = Sets("data")
 

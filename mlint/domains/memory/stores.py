@@ -55,7 +55,7 @@ def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
             by_memory.setdefault(alias.memory, []).append(sink)
     worst: dict[cst.CSTNode, Stored] = {}
     for sink, alias in kept:
-        reuse = _reuse(sink, alias, by_memory.get(alias.memory, []))
+        reuse = None if alias.is_guess else _reuse(sink, alias, by_memory.get(alias.memory, []))
         risk, known = _risk(sink, alias, bool(reuse)), worst.get(sink.node)
         if risk and (not known or risk.value < known.risk.value):
             worst[sink.node] = Stored(sink, alias, risk, reuse)
@@ -87,7 +87,7 @@ def _written_attributes(scope: Scope) -> frozenset[str]:
 def _risk(sink: Sink, alias: Alias, is_reused: bool) -> Risk | None:
     scope = scope_of(sink.node)
     if sink.place is Place.LIST:
-        return Risk.SHARED if is_reused and not alias.is_guess else None
+        return Risk.SHARED if is_reused else None
     is_vector = called(sink.node) == "torch.nn.utils.vector_to_parameters"
     if alias.is_guess and not (is_vector and alias.parameter):
         return Risk.POSSIBLE
