@@ -101,6 +101,8 @@ FLOAT64_MAKERS: dict[str, int | None] = {
     "numpy.eye": 3,
     "numpy.linspace": 5,
 }
+# Likewise, int64 or float64.
+COUNTING_MAKERS = {"numpy.arange": 3, "numpy.random.randint": 3}
 # Each returns memory of its own, unless it is given `out`, `copy=False` or `mmap_mode`.
 NEW_ARRAYS = table(
     """array copy full arange zeros_like ones_like empty_like full_like concatenate stack vstack

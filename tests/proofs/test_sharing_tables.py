@@ -152,6 +152,7 @@ def test_what_makes_a_new_array(run):
     codes = {name: f"{name}({given.get(name.rpartition('.')[2], 'a')})" for name in names}
     assert run(codes.values(), "shares") == {code: {False} for code in codes.values()}
     doubles = [f"a if {codes[name]}.dtype == 'float64' else 0" for name in facts.FLOAT64_MAKERS]
+    doubles += [f"a if {codes[name]}.dtype == 'int64' else 0" for name in facts.COUNTING_MAKERS]
     assert run(doubles, "shares") == {code: {True} for code in doubles}
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from mlint.domains.memory.operations import ARRAY, named_dtype, option, view_of
 from mlint.facts import sharing as facts
 from mlint.semantic.bindings import bindings_of
@@ -30,6 +32,12 @@ _MAKES_SCALAR = ("numpy.prod", "numpy.sum", "numpy.float32", "numpy.float64")
 _GIVES_ARRAY = (".astype", ".to_numpy", ".toarray", ".numpy")
 _FROM_ITEMS = ("numpy.array", "numpy.asarray", "numpy.stack", "numpy.concatenate")
 _KEEPS_DTYPE = ("Minus", "Add", "Subtract", "Multiply")
+_DTYPE_POSITIONS = {".astype": 0, "numpy.array": 1, "numpy.asarray": 1, "numpy.full": 2}
+_DTYPE_POSITIONS |= {
+    name: position
+    for name, position in (facts.FLOAT64_MAKERS | facts.COUNTING_MAKERS).items()
+    if position is not None
+}
 _ANY_DTYPE = frozenset({""})
 
 
@@ -92,13 +100,15 @@ def _result_dtypes(result: Result) -> frozenset[str]:
     name = result.operation
     if result.invocation and result.invocation.is_open:
         return _ANY_DTYPE
-    position = {".astype": 0, "numpy.array": 1, "numpy.asarray": 1, **facts.FLOAT64_MAKERS}.get(
-        name
-    )
+    position = _DTYPE_POSITIONS.get(name)
     if (given := option(result, "dtype", position)) is not None:
         return frozenset({named_dtype(given)})
     if name in facts.FLOAT64_MAKERS or name in facts.DTYPES:
         return frozenset({facts.DTYPES.get(name, "float64")})
+    if name in facts.COUNTING_MAKERS:
+        return frozenset({"int64", "float64"})
+    if name == "numpy.full":
+        return _joined([option(result, "fill_value", 1)])
     is_rearranged = name in (".reshape", ".transpose", ".squeeze", ".copy", ".flatten", ".ravel")
     if result.subject is not None and (is_rearranged or name in _FROM_ITEMS):
         return _joined([result.subject])
@@ -113,7 +123,7 @@ def _result_dtypes(result: Result) -> frozenset[str]:
     return frozenset({"float64"}) if name == "Divide" else found
 
 
-def _joined(operands: list[Operand]) -> frozenset[str]:
+def _joined(operands: Sequence[Operand | None]) -> frozenset[str]:
     return frozenset().union(*(_dtypes(value) for each in operands for value in infer(each)))
 
 

@@ -9,7 +9,7 @@ from mlint.domains.memory.operations import Form
 from mlint.domains.memory.owners import Alias, Owner
 from mlint.facts import sharing as facts
 from mlint.semantic.bindings import bindings_of, is_target
-from mlint.semantic.flow import can_follow, is_inside, loops_around, parent
+from mlint.semantic.flow import ancestors, can_follow, is_inside, loops_around, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
@@ -49,6 +49,8 @@ def later_use(alias: Alias, event: cst.CSTNode) -> cst.CSTNode | None:
     start = alias.entry if alias.entry and scope_of(alias.entry) is scope else event
     if len(loops_since(alias, start)) > (not alias.is_whole):
         return event
+    if any(isinstance(each, cst.Lambda) for each in ancestors(event)):
+        return None  # When that runs is not known.
     for node in reversed(_originals(scope.outermost, alias.memory, alias.is_whole)):
         if scope_of(node) is scope and can_follow(node, event, True) and not is_inside(node, event):
             return node

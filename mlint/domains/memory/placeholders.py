@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from mlint.semantic.flow import ancestors, is_inside
+from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 from mlint.syntax.trees import walk
 from mlint.values.constants import UNKNOWN, constants
@@ -39,6 +40,11 @@ def is_guarded_by_score(store: cst.CSTNode) -> bool:
         for branch in _branches(store)
         for each in walk(branch.test)
     )
+
+
+def compares_scores(scope: Scope) -> bool:
+    comparisons = scope.all(cst.Comparison)
+    return any(isinstance(each.comparisons[0].operator, _BELOW | _ABOVE) for each in comparisons)
 
 
 def _branches(node: cst.CSTNode) -> Iterator[cst.If]:

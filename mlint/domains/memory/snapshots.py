@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from mlint.domains.memory.epochs import training_after, training_calls
 from mlint.domains.memory.owners import way_to
-from mlint.domains.memory.placeholders import Odds, is_guarded_by_score, odds_of
+from mlint.domains.memory.placeholders import Odds, compares_scores, is_guarded_by_score, odds_of
 from mlint.domains.memory.sites import SETS_DATA
 from mlint.domains.memory.weights import live_weights
 from mlint.semantic.bindings import bindings_of, uses_of
@@ -137,8 +137,12 @@ def _is_rewound_to(holder: cst.BaseExpression, source: Result) -> bool:
         return bool(loads) or (not reads and _keeps_score_too(holder))
     model = source.subject.node if isinstance(source.subject, At) else None
     is_own_model = is_self(model) or self_attribute(model)
-    elsewhere = (call for call in loads if scope_of(call) is not scope)
-    return bool(is_own_model) and any(dotted(receiver(c)) == dotted(model) for c in elsewhere)
+    elsewhere = [call for call in loads if scope_of(call) is not scope]
+    callers = map(scope_of, attribute_reads(cls, scope.name)) if cls and elsewhere else ()
+    is_chosen = scope.name != "__init__" and any(map(compares_scores, (scope, *callers)))
+    return bool(is_own_model or is_chosen) and any(
+        dotted(receiver(c)) == dotted(model) for c in elsewhere
+    )
 
 
 def _keeps_score_too(holder: cst.BaseExpression) -> bool:

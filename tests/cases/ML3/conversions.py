@@ -18,6 +18,8 @@ class KnownTypes(nn.Module):
         self.d = nn.Parameter(torch.as_tensor(SINGLES, dtype=torch.double))
         self.e = nn.Parameter(torch.from_numpy(SINGLES).float())  # expect: ML301
         self.f = nn.Parameter(torch.from_numpy(KERNEL).long())  # expect: ML301
+        self.steps, self.halves = np.arange(size), np.full(size, 0.5)
+        self.i = torch.FloatTensor(self.steps), torch.FloatTensor(self.halves)
         self.shares = np.ones(size)
         self.g = torch.from_numpy(self.shares).float()
         self.h = torch.from_numpy(self.shares).double()  # expect: ML301

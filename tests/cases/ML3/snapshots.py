@@ -171,3 +171,24 @@ class Rewinder:
     def note(self, loss):
         if loss < self.lowest:
             self.best, self.lowest = copy.deepcopy(self.model.state_dict()), loss
+
+
+class StopperWithAHelper:
+    def __call__(self, loss, model):
+        if loss >= self.lowest:
+            return
+        self.keep(model)
+
+    def keep(self, model):
+        self.weights = model.state_dict()  # expect: ML304
+
+    def restore(self, model):
+        model.load_state_dict(self.weights)
+
+
+class Relay:
+    def push(self, model):
+        self.weights = model.state_dict()
+
+    def pull(self, model):
+        model.load_state_dict(self.weights)
