@@ -194,12 +194,19 @@ def _attribute(part: Part, form: Form) -> list[Alias]:
 
 
 def _item(part: Part, form: Form) -> list[Alias]:
-    if isinstance(part.whole, Container | Constant):
+    if isinstance(part.whole, Container | Constant | Instance) or _is_batch(part):
         return [Alias(Owner.UNKNOWN, part, is_whole=False)]
     if sharing := index_sharing(part.node):
         wholes = _of_value(part.whole, form) or [Alias(Owner.UNKNOWN, part)]
         return _in_part(alias.through(sharing) for alias in wholes)
     return [Alias(Owner.PRIVATE if is_sure_to_copy(part.node) else Owner.UNKNOWN, part)]
+
+
+def _is_batch(part: Part) -> bool:
+    """A loader collates each batch anew."""
+    whole = part.whole
+    name = whole.binding.name if isinstance(whole, Argument) else getattr(whole, "attribute", "")
+    return "loader" in name.lower() and not isinstance(part.node, cst.Subscript)
 
 
 def _result(result: Result, form: Form) -> Iterable[Alias]:

@@ -124,3 +124,17 @@ class Boxes:
 
     def __setitem__(self, index, box):
         self.corners[index] = box
+
+
+def shown(loader, show):
+    for images, _ in loader:
+        picture = images.numpy()[0]
+        picture *= 255
+        show(picture)
+
+
+for sample in torch.utils.data.DataLoader(Images(np.ones((2, 2))), batch_size=2):
+    for row in range(2):
+        pixels = sample[0].numpy()[row]
+        pixels *= 255
+        print(pixels)
