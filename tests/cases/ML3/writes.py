@@ -133,7 +133,7 @@ def shown(loader, show):
         show(picture)
 
 
-for sample in torch.utils.data.DataLoader(Images(np.ones((2, 2))), batch_size=2):
+for sample in torch.utils.data.DataLoader([(torch.ones(2),)] * 2, batch_size=2):
     for row in range(2):
         pixels = sample[0].numpy()[row]
         pixels *= 255
