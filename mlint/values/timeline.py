@@ -41,8 +41,10 @@ class Loop(NamedTuple):
 
     @property
     def head(self) -> At:
-        """What a `for` goes through, or what a `while` tests."""
+        """What a `for` or a `yield from` goes through, or what a `while` tests."""
         node: Any = getattr(self.node, "for_in", self.node)
+        if isinstance(node, cst.Yield) and isinstance(node.value, cst.From):
+            return At(node.value.item, self.context)
         return At(node.test if isinstance(node, cst.While) else node.iter, self.context)
 
 

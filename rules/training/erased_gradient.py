@@ -1,7 +1,8 @@
 """`zero_grad` wipes out gradients before the step that should use them.
 
 Straight between `backward()` and `step()`, it leaves the step nothing, and the weights never move.
-In a loop that steps every nth batch, a `zero_grad()` on every batch leaves only the last of the n.
+In a loop that steps every nth batch, a `zero_grad()` on every batch leaves only the last of the n,
+as it does in a loop over micro-batches.
 The same happens when it comes before `backward` inside `accelerator.accumulate`: it takes effect on
 the batch that steps, and so drops all the batches before it.
 
@@ -19,7 +20,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.steps.clearing import out_of_sight, surely_clears
-from mlint.domains.steps.events import Act, Event, Training, training
+from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
 from mlint.domains.steps.objects import is_one_object, name_words
 from mlint.domains.steps.paths import closest, guards_in, periods, shared_loops
 from mlint.facts.steps import ACCUMULATION_WORDS, BACKWARDS
@@ -38,6 +39,7 @@ from mlint.toolkit import (
     infer,
     method_name,
     number,
+    origins,
     quote,
     receiver,
     rule,
@@ -66,7 +68,7 @@ def check(scope: Scope) -> Iterator[Report]:
             for backward in filter(None, map(backwards.get, before)):
                 for zero in closest(backward.moment, _own_events(run, step, zeros), forward=False):
                     if zero in zeros:
-                        yield from _not_accumulated(zeros[zero], backward, step)
+                        yield from _not_accumulated(run, zeros[zero], backward, step)
 
 
 def _own_events(run: Training, step: Event, zeros: dict[Moment, Event]) -> set[Moment]:
@@ -84,13 +86,21 @@ def _always_erased(run: Training, step: Event, zeros: list[Event]) -> Iterator[R
             return
 
 
-def _not_accumulated(zero: Event, backward: Event, step: Event) -> Iterator[Report]:
+def _not_accumulated(run: Training, zero: Event, backward: Event, step: Event) -> Iterator[Report]:
     """`zero`, `backward` and `step` follow each other."""
     problem = "runs on every batch, so only the last batch before each step counts"
     loops = shared_loops(zero.moment, backward.moment)
-    if not loops or loops[0] not in step.moment.loops:
+    if not loops and not is_lightning_hook(run.line.start.step.scope, "training_step"):
         return
-    guards = [guards_in(each.moment, loops[0]) for each in (zero, backward, step)]
+    loop = loops[0] if loops else None
+    if loop and loop not in step.moment.loops:
+        is_idle = not any(loop in e.moment.loops for e in run.all(Act.STEP, Act.OTHER_STEP))
+        if is_idle and not guards_in(zero.moment, loop):
+            yield _report(
+                zero, backward, step, problem, "error" if _is_share(backward) else "warning"
+            )
+        return
+    guards = [guards_in(each.moment, loop) for each in (zero, backward, step)]
     of_zero, of_backward, of_step = ({structure(g.node) for g in each} for each in guards)
     if not of_zero <= of_backward & of_step or not of_backward <= of_step:
         return
@@ -119,6 +129,12 @@ def _steps_each_batch(accelerator: object) -> bool:
         return False
     count = built.operand(None, "gradient_accumulation_steps")
     return count is None or number(count) == 1
+
+
+def _is_share(backward: Event) -> bool:
+    """Whether the loss is divided, as that of a micro-batch is."""
+    made = origins(backward.subject.node) if backward.subject else ()
+    return any(isinstance(getattr(each, "operator", None), cst.Divide) for each in made)
 
 
 def _level(period: At, backward: Event) -> Level:

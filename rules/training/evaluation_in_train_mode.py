@@ -17,6 +17,7 @@ Call `model.eval()` first, and `model.train()` before training goes on.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from mlint.domains.steps.events import Act, training
 from mlint.domains.steps.forwards import is_only_measured, model_called
@@ -34,7 +35,6 @@ from mlint.toolkit import (
     Report,
     Runs,
     Scope,
-    cst,
     dotted,
     infer,
     may_be_same,
@@ -93,12 +93,14 @@ def check(scope: Scope) -> Iterator[Report]:
 def _is_held_out(moment: Moment) -> bool:
     """By the names of its arguments, of what its loop goes through, or of the calls to here."""
     assert moment.call
-    loops = [each.node.iter for each in moment.loops[:1] if isinstance(each.node, cst.For)]
+    loops = [each.head.node for each in moment.loops[:1]]
     nodes = (node for each in (*moment.call.args, *loops) for node in walk(each))
     words = {word for node in nodes for word in name_words(node)}
-    if moment.entry and "train" not in words:
-        words |= words_of(moment.step.scope.name)
-        words.update(*(name_words(each.value) for each in getattr(moment.entry.call, "args", ())))
+    for link, entry in pairwise(moment.chain):
+        if "train" in words:
+            break
+        words |= words_of(link.step.scope.name)
+        words.update(*(name_words(each.value) for each in getattr(entry.call, "args", ())))
     return any(map(HELD_OUT_WORDS.fullmatch, words))
 
 

@@ -88,13 +88,17 @@ def _wrong_pace(
         return
     updates = [each.moment.loops for each in run.all(Act.STEP, Act.BACKWARD)]
     inner = [loop for each in updates if loops[0] in each for loop in each[: each.index(loops[0])]]
-    if not is_over_batches(loops[0]) and any(map(is_over_batches, inner)):
+    is_per_batch = is_over_batches(loops[0]) or (
+        not inner and loops[:1] in (u[:1] for u in updates)
+    )
+    if inner and not is_per_batch:
         if not schedules.is_sized_in_batches(scheduler, inner):
             return
         problem = "once an epoch, but its schedule is sized in batches, so it barely gets started"
         remedy = "step it after each batch"
-    elif is_over_batches(loops[0]) and not guards_in(step.moment, loops[0]):
-        if not schedules.is_sized_in_epochs(scheduler, loops[1:]):
+    elif is_per_batch and not guards_in(step.moment, loops[0]):
+        is_own_count = schedules.is_sized_by(scheduler, loops[:1])
+        if is_own_count or not schedules.is_sized_by(scheduler, loops[1:]):
             return
         problem = "on every batch, but its schedule is sized in epochs, so it is over far too soon"
         remedy = "step it after each epoch"

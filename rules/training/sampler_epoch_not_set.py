@@ -2,6 +2,7 @@
 
 It shuffles with its seed plus the number that `set_epoch` gave it last, which starts at 0. Without
 that call each rank sees the same samples, in the same order and the same batches, in every epoch.
+The same goes for a generator that goes round the loader for ever.
 
 The finding is at the sampler, or at the epoch loop if the sampler is built in another file.
 
@@ -16,7 +17,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.steps.events import Act, training
-from mlint.domains.steps.loaders import loaders_of, samplers_of
+from mlint.domains.steps.forwards import is_trained_on
+from mlint.domains.steps.loaders import cycles_started, loaders_of, samplers_of
 from mlint.domains.steps.objects import is_given, is_unread, name_words
 from mlint.domains.steps.paths import runs_in
 from mlint.facts.steps import BACKWARDS, DISTRIBUTED_SAMPLER, EPOCH_SETTERS
@@ -51,15 +53,25 @@ _SITE = Has(Construct.LOOP) & Reaches(Uses(DISTRIBUTED_SAMPLER)) & Reaches(Calls
 
 @rule("ML519", "sampler-epoch-not-set", on=_SITE)
 def check(scope: Scope) -> Iterator[Report]:
-    line = training(scope).line
-    for backward in training(scope).all(Act.BACKWARD, Act.FOREIGN_BACKWARD):
-        loops = backward.moment.loops
+    for line, loops in _feeding_loops(scope):
         for place, batches in enumerate(loops[:-1]):
-            epochs = loops[place + 1]
             for loader in loaders_of(batches):
                 for sampler in filter(_shuffles, samplers_of(loader)):
                     if not _may_be_told(line, sampler, loader, loops[place + 1 :]):
-                        yield _report(scope, sampler, batches, epochs)
+                        yield _report(scope, sampler, batches, loops[place + 1])
+
+
+def _feeding_loops(scope: Scope) -> Iterator[tuple[Timeline, list[Loop]]]:
+    """Those around each backward, and around the `yield` of a generator that cycles for one."""
+    run = training(scope)
+    backwards = run.all(Act.BACKWARD, Act.FOREIGN_BACKWARD)
+    yield from ((run.line, each.moment.loops) for each in backwards)
+    if not backwards or any(method_name(each.call) == "set_epoch" for each in run.line.calls):
+        return
+    for moment in run.line.calls:
+        for line, loops in cycles_started(moment):
+            if is_trained_on(moment):
+                yield line, loops
 
 
 def _shuffles(sampler: Instance) -> bool:

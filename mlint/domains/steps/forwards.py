@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.steps.objects import given_to, is_one_object, name_words, objects
+from mlint.domains.steps.objects import given_to, is_one_object, is_unread, name_words, objects
 from mlint.domains.steps.switches import tracks_gradients
 from mlint.facts import modes, steps
 from mlint.facts.bases import MODULE_METHODS
@@ -20,11 +20,14 @@ from mlint.values.uses import derived_uses
 
 
 def model_called(moment: Moment) -> At | None:
-    """The `model` of `model(x)` or `model.forward(x)`, if it is seen to be a Module."""
-    call = moment.call
-    node = (receiver(call) if method_name(call) == "forward" else call.func) if call else None
-    values = objects(At(node, moment.context)) if node and dotted(node) else ()
-    return At(node, moment.context) if node and any(map(is_module_instance, values)) else None
+    """The `model` of `model(x)`, or of a method such as `model.encode(x)`, if it is a Module."""
+    if not moment.call:
+        return None
+    places = callees(moment)
+    if method_name(moment.call) != "forward" and (moment.is_opened or is_unread(moment)):
+        places = places[:1]
+    named = (each for each in places if dotted(each.node))
+    return next((each for each in named if any(map(is_module_instance, objects(each)))), None)
 
 
 def callees(moment: Moment) -> list[At]:

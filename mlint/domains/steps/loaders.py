@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from mlint.domains.steps.objects import name_words
+from mlint.domains.steps.program import program
 from mlint.facts import steps
+from mlint.semantic.flow import loops_around
+from mlint.semantic.scopes import body_of, scope_of
 from mlint.syntax import cst
+from mlint.syntax.digests import Construct
+from mlint.syntax.outline import Function
 from mlint.syntax.trees import dotted, last_word
+from mlint.values.data import is_data, is_on_data
+from mlint.values.frames import frames_of
 from mlint.values.inference import infer
 from mlint.values.model import At, Container, Instance, Result, Values
-from mlint.values.timeline import Loop
+from mlint.values.timeline import Loop, Moment, Timeline
 
 _MAX_WRAPPINGS = 4
 
 
 def iterated_by(loop: Loop) -> list[At]:
     """What a `for` goes through, inside `enumerate`, `zip`, a progress bar or a logger too."""
-    found = [loop.head] if isinstance(loop.node, cst.For) else []
+    found = [loop.head] if isinstance(loop.node, cst.For | cst.Yield) else []
     for node, context in found:
         calls = [At(node, context)] if isinstance(node, cst.Call) else []
         made = (v for v in infer(node, context) if isinstance(v, Container | Result))
@@ -30,6 +39,22 @@ def iterated_by(loop: Loop) -> list[At]:
 
 def loaders_of(loop: Loop) -> list[Instance]:
     return [each for place in iterated_by(loop) for each in _built(infer(place), steps.DATA_LOADER)]
+
+
+def cycles_started(moment: Moment) -> Iterator[tuple[Timeline, list[Loop]]]:
+    """If it calls a generator, that one's timeline and the loops around each `yield`."""
+    if not (call := moment.call) or is_on_data(call):
+        return
+    for frame in frames_of(call, moment.context):
+        function = frame.code
+        if not isinstance(function, Function) or Construct.LOOP not in function.digest.constructs:
+            continue
+        given = (At(each.value, moment.context) for each in call.args if not is_data(each.value))
+        body = body_of(function) if any(map(is_loader, given)) else None
+        for node in body.all(cst.Yield) if body else ():
+            source = [node] if isinstance(node.value, cst.From) else []
+            loops = [Loop(each, None, frame) for each in (*source, *loops_around(node))]
+            yield program(scope_of(node), frame), loops
 
 
 def is_loader(thing: At) -> bool:

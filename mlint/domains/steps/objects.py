@@ -15,7 +15,7 @@ from mlint.values.frames import frames_of
 from mlint.values.identity import is_same, underlying
 from mlint.values.inference import infer
 from mlint.values.model import NOTHING, At, Frame, Instance, Value, Values, invocations_of
-from mlint.values.names import called, qualified_name
+from mlint.values.names import called, origins, qualified_name
 from mlint.values.results import is_module_instance
 from mlint.values.timeline import Moment
 
@@ -24,8 +24,9 @@ _INERT_PACKAGES = table("copy logging numpy os thop torch torchinfo torchsummary
 
 
 def spelled_name(call: cst.Call) -> str:
-    """The last word of what is called, with an import's alias undone."""
-    name = qualified_name(call.func) or method_name(call) or last_word(call.func)
+    """The last word of what is called, with an alias undone."""
+    aliased = (last_word(each) for each in origins(call.func) if isinstance(each, cst.Attribute))
+    name = qualified_name(call.func) or method_name(call) or next(aliased, last_word(call.func))
     return name.rpartition(".")[2]
 
 

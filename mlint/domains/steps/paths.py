@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 
 from mlint.domains.steps.objects import name_words
 from mlint.semantic.bindings import bindings_of
-from mlint.semantic.flow import ancestors, is_inside, step_of
+from mlint.semantic.flow import ancestors, is_inside, parent, step_of
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted, structure, walk
+from mlint.values.constants import number
 from mlint.values.identity import place_of
 from mlint.values.inference import infer
 from mlint.values.model import EACH, SHALLOW, At, Context, Part, Result, invocations_of
@@ -67,16 +68,17 @@ def runs_in(moments: list[Moment]) -> list[tuple[Scope, Context]]:
     return list(dict.fromkeys((moment.step.scope, moment.context) for moment in moments))
 
 
-def guards_in(moment: Moment, loop: Loop) -> list[At]:
-    """The tests that decide whether `moment` runs in a pass of `loop`."""
+def guards_in(moment: Moment, loop: Loop | None) -> list[At]:
+    """The tests that decide whether `moment` runs in a pass of `loop`, or else at all."""
     found = []
     for link in moment.chain:
-        node, is_last = link.node, link.entry is loop.entry
+        node, is_last = link.node, loop is not None and link.entry is loop.entry
+        body = getattr(loop.node, "body", None) if loop else None
         tests = [each.test for each in ancestors(node) if isinstance(each, cst.If)] if node else []
         passed = (each.node for each in link.tests if each.context is link.context)
         for test in dict.fromkeys((*tests, *passed)):
             is_own = isinstance(test, cst.BaseExpression) and scope_of(test) is link.step.scope
-            if is_own and (not is_last or is_inside(test, getattr(loop.node, "body", None))):
+            if is_own and (not is_last or is_inside(test, body)):
                 found.append(At(test, link.context))  # type: ignore[arg-type]
         if is_last:
             break
@@ -84,7 +86,13 @@ def guards_in(moment: Moment, loop: Loop) -> list[At]:
 
 
 def periods(test: At, depth: int = 0) -> Iterator[At]:
-    """The `n` of each `i % n` that a test rests on."""
+    """The `n` of each `i % n` that a test rests on, or of `count == n` that restarts the count."""
+    holder = parent(test.node)
+    if isinstance(test.node, cst.Comparison) and isinstance(holder, cst.If):
+        resets = (each for each in walk(holder.body) if isinstance(each, cst.Assign))
+        zeroed = {dotted(each.targets[0].target) for each in resets if number(each.value) == 0}
+        if dotted(test.node.left) in zeroed - {None}:
+            yield At(test.node.comparisons[0].comparator, test.context)
     for node in walk(test.node):
         if isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Modulo):
             yield At(node.right, test.context)

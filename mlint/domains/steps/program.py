@@ -11,6 +11,7 @@ from mlint.semantic.selection import may_lead_to, may_run
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Calls, Reaches, Runs, Uses
 from mlint.values.classes import is_module
+from mlint.values.model import Context
 from mlint.values.timeline import Timeline, timeline
 
 _DRIVES = Calls(
@@ -24,8 +25,8 @@ _TAKES_PART = Uses(modes.WITHOUT_GRADIENTS, "grad", "module", "load_state_dict",
 _RUNS_A_PART = Runs(_TAKES_PART)
 
 
-def program(scope: Scope) -> Timeline:
-    return timeline(scope, _is_part_of_training)
+def program(scope: Scope, context: Context = None) -> Timeline:
+    return timeline(scope, _is_part_of_training, context)
 
 
 @query()

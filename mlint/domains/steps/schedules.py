@@ -117,7 +117,7 @@ def _is_batch_count(value: Value, data: tuple[At, ...]) -> bool:
     return value.operation in ("Multiply", "Add", "Subtract") and any(sides)
 
 
-def is_sized_in_epochs(scheduler: Instance, loops: list[Loop]) -> bool:
+def is_sized_by(scheduler: Instance, loops: list[Loop]) -> bool:
     """By the very bound of one of these loops."""
     if scheduler.invocation and scheduler.invocation.operand(4, "steps_per_epoch"):
         return False
@@ -147,6 +147,8 @@ def mode_of(plateau: Instance) -> str | None:
 def wanted_mode(metric: At) -> str:
     """`max` or `min`, as its name says, unless the way that it is computed says otherwise."""
     text, node = string(metric), metric.node
+    if isinstance(node, cst.Call) and called(node) == "float" and node.args:
+        node = node.args[0].value
     while isinstance(node, cst.Call | cst.Attribute) and _is_plain_reading(node):
         node = getattr(node, "func", node).value  # type: ignore[union-attr]
     words = words_of(text) if text else name_words(node)

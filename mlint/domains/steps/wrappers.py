@@ -15,6 +15,7 @@ from mlint.syntax import cst
 from mlint.syntax.trees import dotted, last_word
 from mlint.values.calls import argument, method_name
 from mlint.values.classes import method
+from mlint.values.constants import string
 from mlint.values.evidence import tested_types
 from mlint.values.identity import may_be_same
 from mlint.values.inference import infer
@@ -66,7 +67,11 @@ def _unwrappings(scope: Scope, context: Context) -> Iterator[tuple[At, Bypass]]:
         if is_tested or infer(holder).made_by([DISTRIBUTED_WRAPPER]):
             yield At(node, context), Bypass(holder, node, note)
     for call in scope.calls:
-        if method_name(call) == UNWRAPPING and (given := argument(call, 0, "model")):
+        if called(call) == "getattr" and string(argument(call, 1)) == "module":
+            holder = At(call.args[0].value, context)
+            if infer(holder).made_by([DISTRIBUTED_WRAPPER]):
+                yield At(call, context), Bypass(holder, call, note)
+        elif method_name(call) == UNWRAPPING and (given := argument(call, 0, "model")):
             yield At(call, context), Bypass(At(given, context), call, note, is_certain=False)
 
 

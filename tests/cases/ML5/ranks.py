@@ -83,3 +83,20 @@ def reduced_by_hand(loader):
         model.module(x).sum().backward()
         for weight in model.parameters():
             dist.all_reduce(weight.grad)
+
+
+def forever(loader):
+    while True:
+        yield from loader
+
+
+def through_a_generator(model, data):
+    batches = forever(DataLoader(data, sampler=DistributedSampler(data)))  # expect: ML519
+    for _ in range(9000):
+        model(next(batches)).backward()
+
+
+def through_getattr(net, x):
+    model = DDP(net)
+    inner = getattr(model, "module", model)
+    inner(x).sum().backward()  # expect: ML520

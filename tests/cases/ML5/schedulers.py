@@ -78,3 +78,15 @@ class Watching(pl.LightningModule):
         optimizer = torch.optim.SGD(self.parameters())
         plateau = ReduceLROnPlateau(optimizer)  # expect: ML518
         return {"optimizer": optimizer, "lr_scheduler": plateau, "monitor": "val/acc"}
+
+
+def over_data_of_any_name(model, data, epochs):
+    optimizer = torch.optim.SGD(model.parameters())
+    fast, slow = CosineAnnealingLR(optimizer, epochs), OneCycleLR(optimizer, 1, epochs * len(data))
+    for _ in range(epochs):
+        for batch in data:
+            optimizer.zero_grad()
+            model(batch).backward()
+            optimizer.step()
+            fast.step()  # expect: ML518
+        slow.step()  # expect: ML518

@@ -188,3 +188,38 @@ def accelerated(accelerator, model, loader, optimizer):
             accelerator.backward(model(batch))
             optimizer.step()
             optimizer.zero_grad()
+
+
+def over_micro_batches(model, batch, optimizer):
+    for part in batch.chunk(4):
+        optimizer.zero_grad()  # expect: ML517
+        (model(part) / 4).backward()
+    optimizer.step()
+
+
+def by_a_counter(model, loader, optimizer, every):
+    count = 0
+    for batch in loader:
+        optimizer.zero_grad()  # expect: ML517
+        (model(batch) / every).backward()
+        count += 1
+        if count == every:
+            optimizer.step()
+            count = 0
+
+
+class Accumulating(pl.LightningModule):
+    def training_step(self, batch, index):
+        optimizer = self.optimizers()
+        optimizer.zero_grad()  # expect: ML517
+        self.manual_backward(self(batch) / 4)
+        if (index + 1) % 4 == 0:
+            optimizer.step()
+
+
+def cleared_under_another_name(model, loader, optimizer):
+    clear = optimizer.zero_grad
+    for batch in loader:
+        clear()
+        model(batch).backward()
+        optimizer.step()
