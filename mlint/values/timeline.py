@@ -29,6 +29,7 @@ from mlint.values.model import At, Context, Frame, Instance, Routine, Value
 
 _MAX_DEPTH = 7  # of helpers
 _MAX_MOMENTS = 30_000
+_MAX_ALTERNATIVES = 4  # A script that picks one of forty trainers would be laid out forty times.
 
 # Which helpers to open: those that may lead to a mark, or those that a function picks.
 Interest: TypeAlias = "Reaches | Callable[[Function], bool]"
@@ -131,7 +132,7 @@ class Timeline:
         found = () if is_on_data(call) else targets(call, moment.context)
         for target in found or [None]:
             frame = frame_of(target) if target else None
-            body = self._body(frame, moment) if frame else None
+            body = self._body(frame, moment, len(found)) if frame else None
             if body:
                 moment.is_opened = True
                 first, exits = self._lay_out(body, frame, moment)
@@ -141,7 +142,7 @@ class Timeline:
                 ends.append(moment)
         return list(dict.fromkeys(ends))
 
-    def _body(self, frame: Frame, moment: Moment) -> Scope | None:
+    def _body(self, frame: Frame, moment: Moment, alternatives: int) -> Scope | None:
         function, chain = frame.code, moment.chain
         if not isinstance(function, Function):
             return None
@@ -149,6 +150,7 @@ class Timeline:
             return None
         is_running = any(getattr(each.context, "code", None) is function for each in chain)
         has_room = len(chain) <= _MAX_DEPTH and len(self.moments) < _MAX_MOMENTS
+        has_room &= alternatives <= _MAX_ALTERNATIVES
         body = body_of(function) if has_room and not is_running else None
         moment.is_cut_off |= not body
         return body
