@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from mlint.domains.rows.objects import given, maker_word
+from mlint.domains.tracing.datasets import is_tf_dataset
 from mlint.facts import tensorflow_api
 from mlint.facts.estimators import SHUFFLING_SOURCES
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import scope_of
 from mlint.syntax.digests import Import
 from mlint.values.constants import constant
-from mlint.values.identity import before
 from mlint.values.inference import infer
-from mlint.values.model import Instance, Part, Result, Value, Values
+from mlint.values.model import At, Result, Value, Values
 
 _TRANSFORMS = frozenset(f".{name}" for name in tensorflow_api.DATASET_TRANSFORMS)
 
@@ -43,21 +43,10 @@ def _is_on(made: Result, position: int | None, keyword: str) -> bool:
 
 def _is_tensorflows(shuffle: Result) -> bool:
     """Hugging Face's datasets have the same methods, and keep their order."""
-    if given(shuffle, 0, "buffer_size") is None:
+    if given(shuffle, 0, "buffer_size") is None or not isinstance(shuffle.subject, At):
         return False
-    packages = set(map(_package, before(infer(shuffle.subject), _TRANSFORMS)))
-    if packages == {"?"}:
-        members = (m for named in scope_of(shuffle.node).outline.members.values() for m in named)
-        packages = {each.parts[0] for each in members if isinstance(each, Import) and each.parts}
-        packages = set() if "datasets" in packages else packages
-    return not packages.isdisjoint({*tensorflow_api.PACKAGES, "keras"})
-
-
-def _package(source: Value) -> str:
-    """A question mark, if it comes from out of sight."""
-    if isinstance(source, Part):
-        return _package(source.whole)
-    name = source.operation if isinstance(source, Result | Instance) else ""
-    if name.startswith("?.") and name.split(".")[1] in tensorflow_api.PACKAGES:
-        return "tensorflow"
-    return name.partition(".")[0] or "?"
+    if (verdict := is_tf_dataset(shuffle.subject.node)) is not None:
+        return verdict
+    members = (m for named in scope_of(shuffle.node).outline.members.values() for m in named)
+    packages = {each.parts[0] for each in members if isinstance(each, Import) and each.parts}
+    return "datasets" not in packages and not packages.isdisjoint(tensorflow_api.PACKAGES)
