@@ -33,6 +33,10 @@ DATASET_TRANSFORMS = table(
 )
 # Those that no other library's datasets have.
 TELLING_TRANSFORMS = table("prefetch padded_batch ragged_batch unbatch with_options")
+# Packages whose objects have a `map` or a `shuffle` too.
+OTHER_COLLECTIONS = table(
+    "concurrent dask datasets grain multiprocessing numpy pandas pyspark random ray torch torchdata"
+)
 # Those that trace a function, which they take first or under this keyword.
 DATASET_TRACERS = {
     **dict.fromkeys(("map", "flat_map", "interleave"), "map_func"),

@@ -7,9 +7,9 @@ named like a key or comes from `jax.random`.
 
 Quiet: samplers that do not depend on each other, such as `normal` and `randint`; a draw and a
 `split`; branches that exclude each other, those of `where` too; a method in between that advances
-`self.key`; `choice` or `permutation` of two arrays that are to stay paired; and test files. It is a
-warning when one helper gets the key twice, since two results may be meant to share their noise, and
-when a helper splits it.
+`self.key`; `choice` or `permutation` of two arrays that are to stay paired; splits and helpers in
+two cells of a notebook; and test files. It is a warning where the harm is not certain: when one
+helper gets the key twice, when a helper splits it, and for draws in two cells.
 
 Split the key, and give each use a key of its own.
 
@@ -45,6 +45,7 @@ from mlint.toolkit import (
     quote,
     rule,
     scope_of,
+    span_of,
     structure,
 )
 
@@ -58,19 +59,29 @@ def check(scope: Scope) -> Iterator[Report]:
         if second.is_direct and repeating_loop(second):  # ML602 speaks.
             continue
         for first in (each for each in found[:index] if _repeats(each, second)):
+            is_split, is_apart = second.group == "split", _lie_in_two_cells(first.call, second.call)
+            if is_apart and (is_split or not second.is_direct):
+                continue
             harm = (
-                "gives the same keys again"
-                if second.group == "split"
-                else ("is not independent of that one")
+                "split gives the same keys" if is_split else "draw is not independent of that one"
             )
             yield Report(
                 second.call,
                 f"the key {quote(second.key)} was already consumed by {quote(first.call.func)}, "
-                f"so this {'split' if second.group == 'split' else 'draw'} {harm}",
+                f"so this {harm}",
                 "split the key, and give each use its own",
                 related=((first.call, "first consumed here"), *first.trail, *second.trail),
-                level="warning" if _may_be_harmless(first, second) else None,
+                level="warning" if is_apart or _may_be_harmless(first, second) else None,
             )
+
+
+def _lie_in_two_cells(earlier: cst.Call, later: cst.Call) -> bool:
+    """The cells of a notebook are often experiments of their own."""
+    scope = scope_of(earlier)
+    if scope.is_function:
+        return False
+    first, last = span_of(earlier).line, span_of(later).line
+    return any(first < start <= last for start in scope.outline.cell_starts)
 
 
 def _repeats(first: Consumption, second: Consumption) -> bool:

@@ -21,7 +21,13 @@ from collections.abc import Iterator
 
 from mlint.domains.tracing.captures import Capture, captures_met_in
 from mlint.domains.tracing.dependence import Write
-from mlint.domains.tracing.lifetimes import is_construction, is_kept, renews, replays_around
+from mlint.domains.tracing.lifetimes import (
+    is_construction,
+    is_kept,
+    is_replayed_in_a_loop,
+    lies_between_calls,
+    renews,
+)
 from mlint.domains.tracing.traces import STARTS_A_TRACE, USES_A_FRAMEWORK
 from mlint.toolkit import (
     SHALLOW,
@@ -36,6 +42,8 @@ from mlint.toolkit import (
     rule,
     scope_of,
 )
+
+_CALLBACK_HOOKS = ("on_epoch_", "on_batch_", "on_train_batch_")
 
 
 @rule("ML604", "stale-captured-value", on=STARTS_A_TRACE | (USES_A_FRAMEWORK & Sets()))
@@ -61,16 +69,15 @@ def _goes_unseen(write: Write, capture: Capture) -> bool:
     trace, scope = capture.run.trace, scope_of(write.target)
     if write.is_lazy or write.only_converts:
         return False
-    if replays_around(write.target, trace):
+    if is_replayed_in_a_loop(write.target, trace):
         return True
     writer = function_of(scope)
-    if not writer or is_construction(writer) or not is_kept(trace) or renews(scope, trace):
+    is_variable = isinstance(write.target, cst.Name)
+    declared = scope.flow.outer_names.get(capture.name) if is_variable else None
+    if not writer or (is_variable and not declared):
+        return write.is_update and lies_between_calls(write.target, trace)
+    if is_construction(writer) or renews(scope, trace):
         return False
-    if trace.kind == "keras" and scope.name.startswith(
-        ("on_epoch_", "on_batch_", "on_train_batch_")
-    ):
+    if trace.kind == "keras" and scope.name.startswith(_CALLBACK_HOOKS):
         return write.is_update or constant(write.value, SHALLOW) is UNKNOWN
-    is_own_variable = (
-        isinstance(write.target, cst.Name) and capture.name not in scope.flow.outer_names
-    )
-    return write.is_update and not is_own_variable
+    return write.is_update and (declared == "nonlocal" or is_kept(trace))

@@ -15,7 +15,7 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.targets import parameters_of
 from mlint.values.inference import infer
-from mlint.values.model import Context, Partial, Routine
+from mlint.values.model import At, Context, Partial, Routine
 from mlint.values.names import origins
 
 _Code: TypeAlias = "cst.Lambda | cst.FunctionDef"
@@ -53,10 +53,10 @@ def _varies(binding: Binding, loop: cst.CSTNode) -> bool:
     )
 
 
-def closures_of(function: cst.BaseExpression, scope: Scope) -> list[Closure]:
+def closures_of(function: At, scope: Scope) -> list[Closure]:
     """What it reads of `scope`, also by way of the other inner functions that it calls."""
     found: list[Closure] = []
-    pending = list(_routines(function, None, scope))
+    pending = list(_routines(*function, scope))
     seen = {code for code, _ in pending}
     for code, context in pending:
         for read in names_in(code.body):

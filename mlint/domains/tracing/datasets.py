@@ -28,8 +28,8 @@ def _is_made_as_dataset(value: Value) -> bool | None:
     if isinstance(value, Result | Instance):
         if tensorflow_api.makes_dataset(value.operation):
             return True
-        is_named = "." in value.operation.lstrip(".?")
-        return False if is_named or isinstance(value, Instance) else None
+        is_other = value.operation.partition(".")[0] in tensorflow_api.OTHER_COLLECTIONS
+        return False if is_other or (isinstance(value, Instance) and not value.operation) else None
     if isinstance(value, Argument):
         return tensorflow_api.DATASET in type_of(value) or None
     return None if isinstance(value, Part) else False

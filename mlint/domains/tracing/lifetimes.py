@@ -9,7 +9,7 @@ from mlint.domains.tracing.traces import Trace, is_static
 from mlint.facts import tensorflow_api
 from mlint.semantic.bindings import binding_at, bindings_of, is_target, uses_of
 from mlint.semantic.definitions import function_of
-from mlint.semantic.flow import ancestors, is_inside, loops_around, parent
+from mlint.semantic.flow import ancestors, can_follow, is_inside, loops_around, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
@@ -17,7 +17,7 @@ from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
 from mlint.values.calls import method_name, receiver
 from mlint.values.classes import all_methods, project_classes
-from mlint.values.frames import bound_operand, frames_of
+from mlint.values.frames import bound_operand, frames_of, runs_of
 from mlint.values.inference import infer
 from mlint.values.model import At, Instance
 from mlint.values.names import called
@@ -100,7 +100,7 @@ def _calls_one(function: Function, attributes: frozenset[str]) -> bool:
     return not attributes.isdisjoint(function.digest.called)
 
 
-def replays_around(node: cst.CSTNode, trace: Trace) -> cst.Call | None:
+def _replays_around(node: cst.CSTNode, trace: Trace) -> cst.Call | None:
     """A call that runs the trace after `node`, and that may have run it before too."""
     scope = scope_of(node)
     headed = [each for each in ancestors(node) if is_inside(node, getattr(each, "target", None))]
@@ -111,6 +111,29 @@ def replays_around(node: cst.CSTNode, trace: Trace) -> cst.Call | None:
         if found := next((call for call in calls if _runs(call, trace, 0)), None):
             return None if _traces_anew(found, trace, loop) else found
     return None
+
+
+def is_replayed_in_a_loop(node: cst.CSTNode, trace: Trace) -> bool:
+    """In its own function, or in one that calls that."""
+    if _replays_around(node, trace):
+        return True
+    scope = scope_of(node)
+    writer = function_of(scope)
+    is_local = isinstance(node, cst.Name) and node.value not in scope.flow.outer_names
+    if not writer or is_local or is_construction(writer) or renews(scope, trace):
+        return False
+    calls = (frame.invocation.call for frame in runs_of(writer, None) if frame.invocation)
+    return any(_replays_around(call, trace) for call in calls)
+
+
+def lies_between_calls(node: cst.CSTNode, trace: Trace) -> bool:
+    """Whether its scope runs the trace both before it and after it."""
+    scope = scope_of(node)
+    if trace.kind == "keras" or loops_around(node) or renews(scope, trace):
+        return False
+    calls = [call for call in scope.calls if _runs(call, trace, 0)]
+    is_traced = any(can_follow(node, call) for call in calls)
+    return is_traced and any(can_follow(call, node) for call in calls)
 
 
 def _is_made_in(loop: cst.CSTNode, trace: Trace) -> bool:

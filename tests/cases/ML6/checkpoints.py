@@ -68,6 +68,17 @@ class Stack(nn.Module):
                 return checkpoint(lambda h: layer(h), x)
 
 
+def maybe_checkpoint(function, x):
+    return checkpoint(function, x) if x.requires_grad else function(x)
+
+
+def by_a_helper(x, layers):
+    for layer in layers:
+        x = maybe_checkpoint(layer, x)
+        x = maybe_checkpoint(lambda h: layer(h).relu(), x)  # expect: ML607
+    return x
+
+
 def update(loss):
     loss.backward()
 

@@ -143,3 +143,7 @@ def rebound_by_a_closure(key):
 KEY = jr.PRNGKey(0)
 inputs = jr.normal(KEY, (4,))
 targets = jnp.sin(inputs) + jr.normal(KEY, (4,))  # expect: ML601
+# %%
+batch = jr.split(KEY, 5)
+# %%
+rollouts = jr.split(KEY, 64), noise(KEY, 3)

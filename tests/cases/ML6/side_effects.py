@@ -130,3 +130,24 @@ def summed(x):
     tally = Tally()
     tally.add(x)
     return tally.total
+
+
+depth, slots = 0, []
+
+
+def make_slots(x):
+    if not slots:
+        slots.append(tf.Variable(tf.zeros_like(x)))
+
+
+@tf.function
+def nested(x):
+    global depth
+    depth += 1
+    make_slots(x)
+    depth -= 1
+    return x
+
+
+def reset():
+    slots[0].assign(0.0)

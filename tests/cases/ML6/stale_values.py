@@ -36,6 +36,11 @@ class Objective:
     def penalty(self, divergence):
         return self.weight() * self.gamma * self.size * divergence
 
+    def set_size(self, size):
+        self.size = size
+        if size % 2:
+            self.size = self.size + 1
+
     def end_epoch(self):
         self.beta = min(1.0, self.beta + 0.5)
         self.gamma.assign_add(0.5)
@@ -99,6 +104,43 @@ class Vae(tf.keras.Model):
 class Anneal(tf.keras.callbacks.Callback):
     def on_epoch_begin(self, epoch, logs=None):
         self.model.kl_weight = epoch / 10
+
+
+class Critic:
+    def sync(self):
+        self.target = self.online
+
+    @partial(jax.jit, static_argnums=0)
+    def value(self, x):
+        return self.target * x  # expect: ML604
+
+    def fit(self, batches):
+        for batch in batches:
+            self.online = self.value(batch)
+            self.sync()
+
+
+def between_calls(gain, offset):
+    @tf.function
+    def amplify(x):
+        return gain * x + offset  # expect: ML604
+
+    offset = offset * 2
+    first = amplify(tf.ones(1))
+    gain = gain * 2
+    return first, amplify(tf.ones(1))
+
+
+def make_schedule(rate):
+    @jax.jit
+    def descend(w):
+        return w - rate * w  # expect: ML604
+
+    def decay():
+        nonlocal rate
+        rate /= 2
+
+    return descend, decay
 
 
 def defined_anew(weight):
