@@ -5,13 +5,11 @@ from mlint.facts.names import table
 # Packages, and what code calls them even where it gets them from a module of its own.
 PACKAGES = table("jax jnp flax optax equinox haiku chex")
 
-# Each compiles its first argument, which may also be given under this keyword.
+# Each compiles its first argument, which has this name.
 COMPILERS = {
     **dict.fromkeys(table("jax.jit jax.pmap jax.experimental.pjit.pjit"), "fun"),
     **dict.fromkeys(table("equinox.filter_jit flax.nnx.jit"), "fun"),
 }
-# They trace only the arrays among the arguments.
-FILTERING_COMPILERS = table("equinox.filter_jit")
 STATIC_POSITIONS = ("static_argnums", "static_broadcasted_argnums")
 STATIC_NAMES = "static_argnames"
 # Each gives a function that runs its first argument, and does not compile it.

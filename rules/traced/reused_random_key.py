@@ -9,7 +9,8 @@ Quiet: samplers that do not depend on each other, such as `normal` and `randint`
 `split`; branches that exclude each other, those of `where` too; a method in between that advances
 `self.key`; `choice` or `permutation` of two arrays that are to stay paired; splits and helpers in
 two cells of a notebook; and test files. It is a warning where the harm is not certain: when one
-helper gets the key twice, when a helper splits it, and for draws in two cells.
+helper gets the key twice, when a helper splits it, for draws in two cells, and for the example
+input of an `init`.
 
 Split the key, and give each use a key of its own.
 
@@ -42,6 +43,8 @@ from mlint.toolkit import (
     cst,
     derived_uses,
     exclude_each_other,
+    last_word,
+    parent,
     quote,
     rule,
     scope_of,
@@ -129,6 +132,15 @@ def _is_paired(one: cst.Call, other: cst.Call) -> bool:
 
 
 def _may_be_harmless(first: Consumption, second: Consumption) -> bool:
+    if _is_example_input(first.call) or _is_example_input(second.call):
+        return True
     if first.is_direct and second.is_direct:
         return False
     return first.sampler is second.sampler or first.group == "split"
+
+
+def _is_example_input(draw: cst.Call) -> bool:
+    """As in `model.init(key, normal(...))`, where only the shape matters."""
+    given = parent(draw)
+    taker = parent(given) if isinstance(given, cst.Arg) else None
+    return isinstance(taker, cst.Call) and last_word(taker.func).endswith(("init", "init_fn"))

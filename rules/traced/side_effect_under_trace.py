@@ -115,9 +115,14 @@ def _leaks(call: cst.Call, holder: cst.BaseExpression, run: Run) -> bool:
     is_list = any(isinstance(each, Container) for each in infer(holder, run.frame))
     if not is_list or not is_traced(call.args[0].value, run) or _is_reset(holder, run):
         return False
-    reads = [read for read in reads_of(holder) if last_word(parent(read)) not in _GROWS]
+    reads = [read for read in reads_of(holder) if not _only_grows(read)]
     inside = [read for read in reads if is_under(read, run)]
     if any(last_word(parent(read)) in _EMPTIES for read in inside):
         return False
     outside = [read for read in reads if read not in inside]
     return not inside if not outside else not all(map(_is_bookkeeping, outside))
+
+
+def _only_grows(read: cst.CSTNode) -> bool:
+    outer = (each for each in ancestors(read) if not isinstance(each, cst.Subscript))
+    return last_word(next(outer, None)) in _GROWS

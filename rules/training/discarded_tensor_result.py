@@ -22,7 +22,6 @@ Reported in huggingface/transformers#35162.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from mlint.domains.layers.batches import PER_BATCH, runs_per_batch
@@ -42,23 +41,22 @@ from mlint.toolkit import (
     Result,
     Scope,
     Under,
-    ancestors,
     argument,
     bindings_of,
     called,
     constant,
     cst,
     dotted,
-    enclosing_tries,
     has_unpacking,
     infer,
+    is_displayed,
     is_module,
+    is_probe,
     is_tensor,
     last_word,
     method,
     method_name,
     number,
-    parent,
     prepend,
     query,
     quote,
@@ -70,7 +68,6 @@ from mlint.toolkit import (
     uses_of,
 )
 
-_EXPECTS_FAILURE = re.compile(r"(?i)raises|warns|^assert|^suppress$")
 _ALSO_ON_OTHERS = table("add expand log subtract t type")  # sets, loggers and the like
 _SITE = Discards(torch_api.TRANSFORMS, torch_api.ACTIVATIONS)
 _SITE_OF_LAYERS = Has(Construct.DISCARDED_APPLICATION) & Under(PER_BATCH)
@@ -86,9 +83,9 @@ def check(scope: Scope) -> Iterator[Report]:
         if not tensor and runs_per_batch(scope) and (applied := pure_layers_run_by(call)):
             tensor, name = call.args[0].value, quote(call.func).strip("`")
             is_fixable = all(each.operation in layers.ALTERING_LAYERS for each in applied)
-        if not tensor or _may_write(call) or _is_probe(call) or _changes_nothing(call):
+        if not tensor or _may_write(call) or is_probe(call) or _changes_nothing(call):
             continue
-        if not _is_displayed(statement):
+        if not is_displayed(statement):
             yield Report(
                 call,
                 f"`{name}` does not change {quote(tensor)}, and its result is lost",
@@ -155,15 +152,6 @@ def _may_write(call: cst.Call) -> bool:
     )
 
 
-def _is_probe(call: cst.Call) -> bool:
-    if any(statement.handlers for statement in enclosing_tries(call)):
-        return True
-    items = (
-        i.item for outer in ancestors(call) if isinstance(outer, cst.With) for i in outer.items
-    )
-    return any(isinstance(i, cst.Call) and _EXPECTS_FAILURE.search(_name(i)) for i in items)
-
-
 def _changes_nothing(call: cst.Call) -> bool:
     name, subject = method_name(call), receiver(call)
     if not subject or name not in ("detach", "to", "cuda"):
@@ -179,12 +167,6 @@ def _changes_nothing(call: cst.Call) -> bool:
 
 def _is_placing(result: Result) -> bool:
     return result.operation in (".to", ".cuda") or torch_api.is_factory(result.operation)
-
-
-def _is_displayed(statement: cst.Expr) -> bool:
-    line = parent(statement)
-    is_outermost = line and isinstance(parent(line), cst.Module)
-    return bool(is_outermost) and scope_of(statement).outline.ends_cell(span_of(statement).end_line)
 
 
 def _assignment(call: cst.Call, tensor: cst.BaseExpression) -> Fix | None:

@@ -93,11 +93,13 @@ def scalar(body):
     return lambda x: body(x).sum()
 
 for name, keyword in COMPILERS.items():
-    expect(name, times_run(lambda body: thrice(named(name)(**{keyword: scalar(body)}))) == 1)
+    expect(name, times_run(lambda body: thrice(named(name)(scalar(body)))) == 1)
+    expect(name, next(iter(inspect.signature(named(name)).parameters)) == keyword)
 for name in TRANSFORMS:
     # A new function each time, as `checkpoint` remembers those that it has seen.
-    expect(name, times_run(lambda body: thrice(lambda x: named(name)(scalar(body))(x))) == 3)
-    expect(name, times_run(lambda body: thrice(jax.jit(named(name)(scalar(body))))) == 1)
+    transformed = lambda body: lambda x: named(name)(scalar(body))(x)
+    expect(name, times_run(lambda body: thrice(transformed(body))) == 3)
+    expect(name, times_run(lambda body: thrice(jax.jit(transformed(body)))) == 1)
 for keyword, given in [*((each, 1) for each in POSITIONS), (NAMES, "n")]:
     compiler = jax.pmap if "broadcast" in keyword else jax.jit
     compiler(lambda x, n: expect(keyword, n == 2) or x, **{keyword: given})(x, 2)

@@ -135,7 +135,10 @@ def _with_defaults(code: _Code, names: list[str]) -> Edit:
     if signature.star_kwarg:
         return prepend(signature.star_kwarg, f"{added}, ")
     if parameters := parameters_of(signature):
-        return append(parameters[-1], f", {added}")
+        # The span of a parameter ends with its name.
+        last = parameters[-1]
+        end = last.default or (last.annotation.annotation if last.annotation else last.name)
+        return append(end, f", {added}")
     if isinstance(code, cst.FunctionDef):
         return prepend(signature, added)
     start = span_of(code)

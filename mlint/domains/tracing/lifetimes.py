@@ -23,7 +23,7 @@ from mlint.values.model import At, Instance
 from mlint.values.names import called
 from mlint.values.uses import uses
 
-_CONSTRUCTS = re.compile(r"_*(init|post_init|new|setstate|setup|build|load|restore|from_|create)")
+_CONSTRUCTS = re.compile(r"_*(init|post_init|new__|setstate|setup|build|load|restore|from_|create)")
 _DROPS_TRACES = re.compile(r"_?clear_\w*(cache|caches|session)|compile|make_\w+_function")
 _MAX_HELPERS = 3  # between a loop and the traced function
 
@@ -31,9 +31,8 @@ _MAX_HELPERS = 3  # between a loop and the traced function
 def is_kept(trace: Trace) -> bool:
     """Whether it lasts as long as its module or its object, rather than for one call."""
     scope = scope_of(trace.node)
-    if _is_decorator(trace) or trace.kind == "keras":
-        return bool(scope.outlined or function_of(scope).owner) or bool(keepers(trace))  # type: ignore[union-attr]
-    return not scope.is_function or bool(keepers(trace))
+    is_outermost = scope.outlined if _is_decorator(trace) else not scope.is_function
+    return trace.kind == "keras" or bool(is_outermost or keepers(trace))
 
 
 def _is_decorator(trace: Trace) -> bool:
@@ -50,15 +49,8 @@ def keepers(trace: Trace) -> frozenset[str]:
         handles = uses_of(binding) if binding else ()
     found = (use for each in handles if isinstance(each, cst.BaseExpression) for use in uses(each))
     stored = (use.node for use in found if use.role == "stored")
-    return frozenset(
-        filter(
-            None,
-            (
-                last_word(getattr(n, "value", n) if isinstance(n, cst.Subscript) else n)
-                for n in stored
-            ),
-        )
-    )
+    places = (each.value if isinstance(each, cst.Subscript) else each for each in stored)
+    return frozenset(map(last_word, places)) - {""}
 
 
 @query(start=False)
@@ -82,6 +74,7 @@ def renews(scope: Scope, trace: Trace, within: cst.CSTNode | None = None) -> boo
     if not kept_in:
         return False
     touched = (node for word in kept_in for node in scope.attributes.get(word, ()))
+    touched = (node for node in touched if not within or is_inside(node, within))
     if any(is_target(node) or last_word(parent(node)) in ("clear", "pop") for node in touched):
         return True
     helpers = (frame.code for call in calls for frame in frames_of(call))

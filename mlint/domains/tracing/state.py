@@ -1,4 +1,4 @@
-"""The variables and attributes that outlive a trace, and how long a trace is kept."""
+"""The variables and attributes that outlive a trace."""
 
 from __future__ import annotations
 

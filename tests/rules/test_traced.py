@@ -1,0 +1,36 @@
+"""What the markers of the cases cannot say: levels, and files that are skipped by their names."""
+
+import pytest
+
+from tests.rules.support import lint
+
+HEAD = """
+from jax.random import normal, split, uniform
+def noise(key):
+    return normal(key)
+def forked(key):
+    return normal(split(key)[0])
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "level"),
+    [
+        ("a, b = normal(key), uniform(key)", "error"),
+        ("a, b = noise(key), uniform(key)", "error"),
+        ("a, b = noise(key), noise(key)", "warning"),
+        ("a, b = forked(key), split(key)", "warning"),
+        ("a, b = normal(key), model.init(other, normal(key))", "warning"),
+        ("a = normal(key)\n# %%\nb = normal(key)", "warning"),
+    ],
+)
+def test_a_reused_key_is_an_error_where_the_harm_is_certain(code, level, tmp_path):
+    text = f"{HEAD}{code}\n"
+    assert [(f.code, f.level) for f in lint(text, tmp_path / "a.py")] == [("ML601", level)]
+
+
+@pytest.mark.parametrize("name", ["test_a.py", "a_test.py", "tests/a.py"])
+def test_a_test_may_repeat_a_key(name, tmp_path):
+    text = f"{HEAD}a = normal(key) - normal(key)\nb = [normal(other) for _ in range(2)]\n"
+    assert {f.code for f in lint(text, tmp_path / "a.py")} == {"ML601", "ML602"}
+    assert not lint(text, tmp_path / name)
