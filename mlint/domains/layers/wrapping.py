@@ -32,6 +32,9 @@ def can_wrap(store: Store, cls: Class, container: Container, wrapper: str) -> bo
     if any(kind_of(entry.operand) is not kind for entry in entries(container)):
         return False
     found = uses(store.value)
+    roles = {use.role for use in found if not use.keys}
+    if "called" in roles and roles.isdisjoint(("indexed", "iterated")):
+        return False  # One layer was meant, as after a stray comma.
     if is_mapping(container) and not all(_is_child_name(*k) for k in _keys(container, found)):
         return False
     is_placed = _is_initialized(store) and not _is_replaced(store, cls) and not _is_shared(store)
@@ -69,7 +72,7 @@ def _is_shared(store: Store) -> bool:
 
 def _is_supported(use: Use, wrapper: str) -> bool:
     node, outer = use.node, parent(use.node)
-    if use.keys or use.role in ("stored", "returned"):
+    if use.keys or use.role in ("stored", "returned", "called"):
         return True
     if use.role == "read":
         counts = CONTAINER_METHODS[wrapper].get(last_word(node), ())
