@@ -20,6 +20,8 @@ BOOKKEEPING = table(
 OPTIMIZER_WORDS = table("adam adamw opt optim optimiser optimizer optimizers optims opts sgd")
 SCHEDULER_WORDS = table("lr sch sched schedule scheduler schedulers scheduer schedular warmup")
 
+# A function with one of these in its name may take steps only to time them, or to see them run.
+TRIAL_WORDS = table("bench benchmark profile speed test throughput timing")
 ACCUMULATION_WORDS = re.compile(r"acc(um|$)|subdivision")
 
 LIGHTNING_MODULE = "LightningModule"

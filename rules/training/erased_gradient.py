@@ -92,6 +92,8 @@ def _not_accumulated(run: Training, zero: Event, backward: Event, step: Event) -
     loops = shared_loops(zero.moment, backward.moment)
     if not loops and not is_lightning_hook(run.line.start.step.scope, "training_step"):
         return
+    if loops != backward.moment.loops:
+        return  # An inner loop accumulates.
     loop = loops[0] if loops else None
     if loop and loop not in step.moment.loops:
         is_idle = not any(loop in e.moment.loops for e in run.all(Act.STEP, Act.OTHER_STEP))

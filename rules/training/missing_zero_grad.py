@@ -7,7 +7,8 @@ The loop may be split over helpers, methods and files, or be Lightning's, around
 that optimizes by hand. A `zero_grad()` of a second optimizer does not count, nor does one in the
 branch that is not taken. A method that steps its object's optimizer in no visible loop gets a
 warning, if nothing in its class or file clears gradients. So does a step in a loop such as
-`range(args.critic_steps)` that is cleared for beforehand, since the count may be 1.
+`range(args.critic_steps)` that is cleared for beforehand, since the count may be 1, and one in a
+function that is named as a test or a benchmark.
 
 Quiet: an optimizer that is built in the loop, or given there to code that mlint cannot read; a loop
 that clears the gradients in any way; `step(closure)`; and engines, whose `backward(loss)` and
@@ -24,7 +25,7 @@ from collections.abc import Iterator
 
 from mlint.domains.steps.clearing import is_cleared_elsewhere, may_clear
 from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
-from mlint.domains.steps.objects import is_one_object
+from mlint.domains.steps.objects import is_one_object, words_of
 from mlint.domains.steps.paths import (
     exclude_each_other,
     is_renewed_in,
@@ -32,7 +33,7 @@ from mlint.domains.steps.paths import (
     recurs_in,
     shared_loops,
 )
-from mlint.facts.steps import BACKWARDS
+from mlint.facts.steps import BACKWARDS, TRIAL_WORDS
 from mlint.toolkit import (
     At,
     Calls,
@@ -80,6 +81,8 @@ def check(scope: Scope) -> Iterator[Report]:
                 level, problem = "warning", f"{problem} later call's"
         elif backward and _may_run_once(run, step, optimizer):
             level, problem = "warning", f"{problem} further pass's"
+        if backward and words_of(scope.name) & TRIAL_WORDS:
+            level, problem = "warning", problem.replace(", so each", ", so if it is to learn, each")
         if backward:
             reported.append(optimizer)
             yield Report(

@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.steps.events import Act, training
-from mlint.domains.steps.forwards import is_trained_on, may_run
+from mlint.domains.steps.forwards import is_called, is_trained_on, may_run
 from mlint.domains.steps.modal import is_modal, modal_layer
 from mlint.domains.steps.paths import (
     is_renewed_in,
@@ -68,7 +68,9 @@ def check(scope: Scope) -> Iterator[Report]:
         if not model or not switch or switch.mode is not Mode.EVAL:
             continue
         runs = [each for each in line.calls if shared_loops(each, moment) and may_run(each, model)]
-        for forward in filter(is_trained_on, runs):
+        passes = list(filter(is_trained_on, runs))
+        # Beside a call of the model itself, a method such as `init_hidden` is no forward pass.
+        for forward in [each for each in passes if is_called(each, model)] or passes:
             if forward not in reported and _is_left_off(line, moment, forward, model, runs):
                 reported.add(forward)
                 yield from _report(line, moment, forward, model)

@@ -39,6 +39,10 @@ def callees(moment: Moment) -> list[At]:
     return [At(each, moment.context) for each in (moment.call.func, holder) if each]
 
 
+def is_called(moment: Moment, model: At) -> bool:
+    return any(is_one_object(each, model) for each in callees(moment)[:1])
+
+
 def may_run(moment: Moment, model: At) -> bool:
     """It calls the model or a method of the model's own, or gives it to a function."""
     if not moment.call:

@@ -12,6 +12,9 @@ class Net(nn.Module):
     def forward(self, x):
         return self.body(x)
 
+    def first_state(self):
+        return torch.zeros(4)
+
     def predict(self, x):
         self.eval()
         with torch.no_grad():
@@ -140,3 +143,23 @@ def test_shape():
     test_input = torch.ones(2, 4)
     model = Net()
     assert model(test_input).argmax(1).shape == (2,)
+
+
+def switched_back_before_the_forward_pass(loader, x_val):
+    model = Net()
+    for _ in range(3):
+        hidden = model.first_state()
+        for x in loader:
+            model.train()
+            model(x + hidden).sum().backward()
+        print(model.predict(x_val))
+
+
+def test(weights, x_test):
+    model = nn.DataParallel(Net())
+    model.load_state_dict(weights)
+    model = model.eval()
+    return model(x_test).argmax(1)
+
+
+print(test("last.pt", None))

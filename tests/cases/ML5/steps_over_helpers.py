@@ -223,3 +223,13 @@ def cleared_under_another_name(model, loader, optimizer):
         clear()
         model(batch).backward()
         optimizer.step()
+
+
+def also_cleared_for_each_epoch(model, loader, optimizer, every):
+    for _ in range(3):
+        optimizer.zero_grad()
+        for index, batch in enumerate(loader):
+            (model(batch) / every).backward()
+            if (index + 1) % every == 0:
+                optimizer.step()
+                optimizer.zero_grad()
