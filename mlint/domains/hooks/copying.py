@@ -54,8 +54,9 @@ def is_restored(cls: Class, name: str) -> bool:
 def is_made_to_travel(cls: Class) -> bool:
     """Whether it is a Dataset or the like, or says itself how it is to be pickled."""
     bases = outside_bases(cls)
-    names = [*bases, *(each.name for each in project_classes(cls))]
-    if any(name.endswith(TRAVELLING_ENDINGS) for name in names) or any(map(is_dataset_name, bases)):
+    if any(base.endswith(TRAVELLING_ENDINGS) or is_dataset_name(base) for base in bases):
+        return True
+    if any(each.name.endswith(("Dataset", "Optimizer")) for each in project_classes(cls)):
         return True
     is_collection = any(method(cls, name) for name in ("keys", "__contains__", "__setitem__"))
     return (is_dataset(cls) and not is_collection) or any(method(cls, n) for n in _STATE_METHODS)

@@ -98,7 +98,8 @@ def _reentry(
     def reads(name: str) -> dict[cst.CSTNode, str]:
         """The reads of something missing that looking up `name` is certain to make."""
         found = []
-        for assume in (False, True):
+        # A fix that is under way must leave none, so it counts the likely ones too.
+        for assume in (False, not guarded):
             lookup = _Lookup(assume, cls, instance, name, is_missing)
             lookup.start(getter)
             found.append(lookup.reads)
@@ -136,6 +137,14 @@ class _Lookup(Simulation):
     def start(self, getter: Scope) -> SampleRun:
         own, name = (parameter.variable for parameter in getter.parameters)
         return self.run(getter, {own: self.instance, name: stored_name(getter, self.asked)})
+
+    def _Call(self, node: cst.Call, known: Known) -> Any:
+        """Another object has neither an arbitrary name nor that of one of this one's children."""
+        is_other = not self.instance.is_empty and not self._is_instance(argument(node, 0), known)
+        is_probe = is_other and called(node) == "hasattr"
+        if is_probe and self.value(argument(node, 1), known) == self.asked:
+            return False
+        return super()._Call(node, known)
 
     def helper_arguments(self, call: cst.Call, body: Scope, known: Known) -> dict[str, Any]:
         given = super().helper_arguments(call, body, known)

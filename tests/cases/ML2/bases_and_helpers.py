@@ -115,3 +115,14 @@ class CommentsSetNothing:
 
     def __getattr__(self, name):
         return getattr(self.inner, name)  # expect: ML202
+
+
+class AsksAnotherFirst(nn.Module):
+    def __init__(self, settings: dict):
+        super().__init__()
+        self.settings, self.body = settings, nn.ReLU()
+
+    def __getattr__(self, name):
+        if hasattr(self.settings, name):
+            return getattr(self.settings, name)
+        return getattr(self.body, name)  # expect: ML202
