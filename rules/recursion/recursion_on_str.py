@@ -2,9 +2,11 @@
 
 An element of a value reaches the recursive call under a test that `str` passes, such as `Sequence`,
 `Iterable`, `hasattr(x, "__iter__")` or `try: iter(x)`, and nothing on that path turns `str` away.
-Turning away only other types and iterating whatever is left counts too. The first file name
-in a batch then raises RecursionError. `type(x)(f(v) for v in x)` does not overflow: it replaces the
-string with the text of a generator object.
+The first file name in a batch then raises RecursionError. `type(x)(f(v) for v in x)` does not
+overflow: it replaces the string with the text of a generator object.
+
+Turning away only other types and iterating whatever is left is a warning. Such a function fails on
+numbers and None too, so its callers may never give it anything else.
 
 An annotation is no guard, nor is a test of `bytes` alone. Nor is a visited set of ids, which fails
 on non-Latin characters. A constant or predicate that mlint cannot resolve keeps it quiet, and so
@@ -50,12 +52,14 @@ def check(scope: Scope) -> Iterator[Report]:
             harm = "is replaced by the text of a generator object"
         else:
             harm = "is its own element and recurses until RecursionError"
+        text = f"a str in `{loop.parameter.name}`"
         yield Report(
             call.node,
-            f"a str in `{loop.parameter.name}` {harm}",
+            f"{text} {harm}" if loop.is_invited else f"{text}, if one is ever passed, {harm}",
             "turn `str` away before iterating",
             related=((loop.test, "a str passes this test"),) if loop.test else (),
             fix=_turn_str_away(loop.test) if loop.test else None,
+            level="error" if loop.is_invited else "warning",
         )
 
 

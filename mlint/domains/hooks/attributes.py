@@ -56,7 +56,7 @@ class _Setting(NamedTuple):
 
 
 @query()
-def home_of(cls: Class, name: str) -> Home:
+def attribute_home(cls: Class, name: str) -> Home:
     bases = outside_bases(cls)
     if class_attribute(cls, name) or name.endswith("__") or _is_inherited(cls, name):
         return Home.CLASS
@@ -76,7 +76,7 @@ def is_set_plainly(cls: Class, name: str) -> bool:
     """Whether `__init__` is seen to put it into `__dict__`, and nothing takes it out."""
     removers = methods_with(cls, Uses(name, "delattr"))
     deleted = (node for each in removers for d in each.all(cst.Del) for node in walk(d))
-    if home_of(cls, name) is not Home.INSTANCE or name in map(last_word, deleted):
+    if attribute_home(cls, name) is not Home.INSTANCE or name in map(last_word, deleted):
         return False
     is_assigned = bool(attribute_stores(cls, name)) or not _settings(cls, name)
     return not is_assigned or _reaches_dict(cls, name)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mlint.domains.hooks.attributes import Home, home_of
+from mlint.domains.hooks.attributes import Home, attribute_home
 from mlint.domains.hooks.copying import is_restored
 from mlint.domains.simulation.expressions import Known
 from mlint.domains.simulation.paths import SampleRun, Simulation, catches
@@ -40,7 +40,7 @@ def live_reentry(getter: Scope, guarded: tuple[str, ...] = ()) -> Reentry | None
         return None
 
     def is_missing(name: str, is_probe: bool) -> bool:
-        home = home_of(cls, name)
+        home = attribute_home(cls, name)
         is_absent = home is Home.NOWHERE or (is_module(cls) and is_probe and home is Home.LATER)
         return home is Home.REGISTERED or is_absent
 
@@ -55,8 +55,8 @@ def empty_reentry(getter: Scope, guarded: tuple[str, ...] = ()) -> Reentry | Non
 
     def is_missing(name: str, is_probe: bool) -> bool:
         if is_module(cls):
-            return home_of(cls, name) in _ON_EMPTY_INSTANCE
-        return home_of(cls, name) in _ON_EMPTY_INSTANCE and not is_restored(cls, name)
+            return attribute_home(cls, name) in _ON_EMPTY_INSTANCE
+        return attribute_home(cls, name) in _ON_EMPTY_INSTANCE and not is_restored(cls, name)
 
     # With a `__setstate__` that leaves the attribute out, the copy fails on its first lookup.
     is_probed = not is_module(cls) and not method(cls, "__setstate__")
@@ -113,7 +113,7 @@ def _reentry(
             place = read if read in again else again[0]
             is_here = scope_of(place).outline is getter.outline
             return Reentry(
-                place if is_here else getter.parameters[1].target, name, home_of(cls, name)
+                place if is_here else getter.parameters[1].target, name, attribute_home(cls, name)
             )
     return None
 
@@ -129,7 +129,7 @@ class _Lookup(Simulation):
         asked: str,
         is_missing: Callable[[str, bool], bool],
     ) -> None:
-        self.is_found = not instance.is_empty and home_of(cls, asked) is Home.REGISTERED
+        self.is_found = not instance.is_empty and attribute_home(cls, asked) is Home.REGISTERED
         super().__init__(assume, calls_may_raise=not self.is_found)
         self.cls, self.instance, self.asked, self.is_missing = cls, instance, asked, is_missing
         self.reads: dict[cst.CSTNode, str] = {}

@@ -15,7 +15,7 @@ from mlint.values.calls import argument
 from mlint.values.constants import constants
 from mlint.values.frames import frames_of
 from mlint.values.inference import infer
-from mlint.values.model import SHALLOW, Argument, Context, Outside, Part, Result, Value
+from mlint.values.model import ALONE, SHALLOW, Argument, Context, Outside, Part, Result, Value
 from mlint.values.names import called, qualified_name
 
 MODULE = "torch.nn.Module"
@@ -36,7 +36,7 @@ class ModuleWrite:
     def is_change(self) -> bool:
         """`nn.Module.old = nn.Module.__getattr__` is only a part of the patch that follows."""
         is_new_name = self.attribute and not self.attribute.startswith("__")
-        saved = _names(self.value, self.context or SHALLOW) if is_new_name else []
+        saved = _names(self.value, self.context or ALONE) if is_new_name else []
         return not self.is_restore and not any(name.startswith(f"{MODULE}.__") for name in saved)
 
 
@@ -49,7 +49,7 @@ def module_attribute(owner: str, name: object) -> str | None:
 
 def given_attributes(call: cst.Call, context: Context) -> Iterator[str]:
     """The same for `f(owner, name, ...)`, where a loop may supply several names."""
-    for owner in _names(argument(call, 0, "target"), context or SHALLOW):
+    for owner in _names(argument(call, 0, "target"), context or ALONE):
         for name in constants(argument(call, 1, "attribute"), context):
             if (attribute := module_attribute(owner, name)) is not None:
                 yield attribute
@@ -62,7 +62,7 @@ def module_writes(scope: Scope, context: Context) -> tuple[ModuleWrite, ...]:
         ModuleWrite(target, attribute, store.value, context)
         for store in scope.stores
         if isinstance(target := store.target, cst.Attribute)
-        for owner in _names(target.value, context or SHALLOW)
+        for owner in _names(target.value, context or ALONE)
         if (attribute := module_attribute(owner, target.attr.value)) is not None
     ]
     found += (

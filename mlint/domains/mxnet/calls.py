@@ -6,12 +6,12 @@ from mlint.domains.mxnet import layers, library, objects, tensors
 from mlint.domains.mxnet.run import Extent, GraphRun, Locals
 from mlint.domains.mxnet.values import (
     OPEN,
-    Closure,
     Curried,
     GluonLayer,
     OutsideMethod,
     Traced,
     TracedCall,
+    TracedFunction,
     TracedObject,
     Unseen,
 )
@@ -30,7 +30,7 @@ def call(run: GraphRun, callee: Traced, given: TracedCall) -> Traced:
         callee = callee.function
     if isinstance(callee, Function):
         return _function(run, callee, given)
-    if isinstance(callee, Closure):
+    if isinstance(callee, TracedFunction):
         return enter(run, callee, given)
     if isinstance(callee, Class):
         return objects.instance_of(callee, given)
@@ -43,7 +43,7 @@ def call(run: GraphRun, callee: Traced, given: TracedCall) -> Traced:
     return tensors.unreadable(run, given)
 
 
-def enter(run: GraphRun, closure: Closure, given: TracedCall) -> Traced:
+def enter(run: GraphRun, closure: TracedFunction, given: TracedCall) -> Traced:
     node, scope = closure.node, scope_of(closure.node.params)
     is_generator = isinstance(node, cst.FunctionDef) and _yields(node)
     if is_generator or len(run.calls) >= _MAX_CALL_DEPTH or run.calls.count(node) > 1:
@@ -65,7 +65,7 @@ def _function(run: GraphRun, function: Function, given: TracedCall) -> Traced:
     body = body_of(function)
     if not body or not isinstance(body.node, cst.FunctionDef):
         return tensors.unreadable(run, given)
-    return enter(run, Closure(body.node, owner=function.owner), given)
+    return enter(run, TracedFunction(body.node, owner=function.owner), given)
 
 
 def _is_factory(function: Function, given: TracedCall) -> bool:

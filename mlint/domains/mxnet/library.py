@@ -12,7 +12,6 @@ from mlint.domains.mxnet.values import (
     MAX_ITEMS,
     OPEN,
     Certainty,
-    Closure,
     Curried,
     EagerArray,
     GraphNode,
@@ -20,6 +19,7 @@ from mlint.domains.mxnet.values import (
     OutsideMethod,
     Traced,
     TracedCall,
+    TracedFunction,
     TracedObject,
     Unseen,
 )
@@ -71,7 +71,7 @@ def method(run: GraphRun, receiver: Traced, name: str, call: TracedCall) -> Trac
 def _control_flow(run: GraphRun, call: TracedCall) -> Traced:
     """Their bodies become graphs of their own."""
     for body in call.values:
-        node = body.node if isinstance(body, Closure) else None
+        node = body.node if isinstance(body, TracedFunction) else None
         if node:
             inputs = [GraphNode(Certainty.GRAPH) for _ in node.params.params]
             run.call(body, TracedCall(call.node, inputs))

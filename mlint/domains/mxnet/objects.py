@@ -8,7 +8,6 @@ from mlint.domains.mxnet import operations as facts
 from mlint.domains.mxnet import tensors
 from mlint.domains.mxnet.run import Extent, GraphRun, Locals
 from mlint.domains.mxnet.values import (
-    Closure,
     Curried,
     EagerArray,
     GluonLayer,
@@ -17,6 +16,7 @@ from mlint.domains.mxnet.values import (
     Super,
     Traced,
     TracedCall,
+    TracedFunction,
     TracedObject,
     Unseen,
 )
@@ -151,7 +151,7 @@ def _class_attribute(
     if isinstance(found, Function) and found.is_decorated("classmethod"):
         return Curried(found, (instance.cls,))
     is_static = isinstance(found, Function) and found.is_decorated("staticmethod")
-    is_method = isinstance(found, Function | Closure) and not is_static
+    is_method = isinstance(found, Function | TracedFunction) and not is_static
     return Curried(found, (instance,)) if is_method else found
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from mlint.domains.mxnet import expressions, operators, tensors
 from mlint.domains.mxnet.run import Locals, Raised
-from mlint.domains.mxnet.values import MAX_ITEMS, Closure, GraphNode, Traced, Unseen
+from mlint.domains.mxnet.values import MAX_ITEMS, GraphNode, Traced, TracedFunction, Unseen
 from mlint.syntax import cst
 from mlint.syntax.trees import walk
 from mlint.values.names import called
@@ -137,7 +137,7 @@ def _with(frame: Locals, node: cst.With) -> Jump:
 
 
 def _definition(frame: Locals, node: cst.FunctionDef) -> None:
-    frame.variables[node.name.value] = Closure(node, frame, frame.owner)
+    frame.variables[node.name.value] = TracedFunction(node, frame, frame.owner)
 
 
 def _nonlocal(frame: Locals, node: cst.Nonlocal) -> None:

@@ -13,10 +13,10 @@ from mlint.domains.mxnet.run import Extent, GraphRun, Interpreter, Raised, TooLo
 from mlint.domains.mxnet.values import (
     OPEN,
     Certainty,
-    Closure,
     GraphNode,
     Traced,
     TracedCall,
+    TracedFunction,
     Unseen,
     leaves,
 )
@@ -89,7 +89,7 @@ def trace(
         weights = layers.weights_of(block)
         inputs = _inputs(scope.node.params, weights)
         call = TracedCall(scope.node, [block, run.outside(SYMBOL_API), *inputs], weights)
-        results = list(leaves(calls.enter(run, Closure(scope.node, owner=owner), call)))
+        results = list(leaves(calls.enter(run, TracedFunction(scope.node, owner=owner), call)))
     except Raised:
         run.explorer.ended_in_raise(path)
     except TooLong:

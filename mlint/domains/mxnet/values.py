@@ -71,7 +71,7 @@ class TracedObject(Opaque):
 
 
 @dataclass(frozen=True, eq=False)
-class Closure:
+class TracedFunction:
     node: cst.FunctionDef | cst.Lambda
     outer: Locals | None = None
     owner: Class | None = None

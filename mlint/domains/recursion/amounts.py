@@ -76,11 +76,13 @@ def _value_amounts(value: Value) -> list[float]:
     node, context = value.node, None if value.context is SHALLOW else value.context
     if called(node) == "sys.getrecursionlimit":
         return [min(recursion_limit(scope_of(node).outline), 1e9)]
+    if isinstance(node, cst.Call) and called(node) in ("int", "round") and node.args:
+        return [amount // 1 for amount in amounts(node.args[0].value, context) if amount < 1e9]
     if isinstance(node, cst.BinaryOperation):
         pairs = product(amounts(node.left, context), amounts(node.right, context))
         results = (arithmetic(node.operator, *pair) for pair in pairs)
         return [result for result in results if isinstance(result, int | float)]
     if isinstance(node, cst.Call) and called(node) in _EXTREMES and len(node.args) == 2:
-        pairs = product(*(amounts(given.value, context) for given in node.args))  # type: ignore[assignment]
-        return list(map(_EXTREMES[called(node)], pairs))
+        options = product(*(amounts(given.value, context) for given in node.args))
+        return list(map(_EXTREMES[called(node)], options))
     return []

@@ -25,6 +25,7 @@ from mlint.values.calls import (
     receiver,
     referenced_function,
 )
+from mlint.values.identity import place_of
 from mlint.values.inference import infer
 from mlint.values.model import SHALLOW, Part, Partial, Routine
 from mlint.values.names import called, origins
@@ -170,7 +171,10 @@ def _on_attribute(node: cst.Call, scope: Scope) -> RecursiveCall | None:
     if not function or not holder or method_name(node) != scope.name or scope.name[:2] == "__":
         return None
     own = next(filter(receiver_class, scope.parameters[:1]), None)
-    is_value = all(isinstance(each, Part) for each in infer(holder, SHALLOW))
+    is_value = all(
+        isinstance(each, Part) or called(place_of(each)) == "getattr"
+        for each in infer(holder, SHALLOW)
+    )
     if not own or not is_value or not OPENS_OBJECTS.is_in(function.digest):
         return None
     arguments = {own: holder, **match_arguments(node.func, node.args, scope)}

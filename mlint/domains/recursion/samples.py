@@ -42,6 +42,7 @@ _Trip = list[tuple[RecursiveCall, SampleRun]]
 class TextLoop:
     parameter: Binding
     test: cst.CSTNode | None  # the one that lets a string in, if there is one
+    is_invited: bool  # If not, the function only iterates what is left after some other type.
 
 
 @query()
@@ -57,8 +58,9 @@ def text_loop(call: RecursiveCall) -> TextLoop | None:
         trip = _trip(call, start, _simulation(call.caller, False, False), _ends_a_chain)
         if trip and _trip(call, start, _simulation(call.caller, True, True), _ends_a_chain):
             tests = [test for member, run in trip for test in _admitting_tests(member, run)]
-            if tests or any(_takes_anything(member, run) for member, run in trip):
-                return TextLoop(next(reversed(descended)), tests[-1] if tests else None)
+            is_invited = bool(tests) or any(_tries_anything(*each) for each in trip)
+            if is_invited or any(_turns_others_away(*each) for each in trip):
+                return TextLoop(next(reversed(descended)), tests[-1] if tests else None, is_invited)
     return None
 
 
@@ -229,10 +231,14 @@ def _admitting_tests(call: RecursiveCall, run: SampleRun) -> list[cst.CSTNode]:
     return [test for test in deciding if test and _is_type_test(test)]
 
 
-def _takes_anything(call: RecursiveCall, run: SampleRun) -> bool:
-    """Whether the caller turns some other type away, or just tries to iterate."""
+def _turns_others_away(call: RecursiveCall, run: SampleRun) -> bool:
     failed = {step.test for step in run.decided}.intersection(stopping_tests(call))
-    if call.handlers or any(test and _is_type_test(test) for test in failed):
+    return any(test and _is_type_test(test) for test in failed)
+
+
+def _tries_anything(call: RecursiveCall, run: SampleRun) -> bool:
+    """Whether it leaves the choice to singledispatch, or just tries to iterate."""
+    if call.handlers:
         return True
     scope = call.caller
     attempts = [*scope.all(cst.For), *scope.all(cst.CompFor)]

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.recursion.graph import RecursiveCall, stopping_tests, way_round
-from mlint.semantic.bindings import bindings_of
+from mlint.semantic.bindings import bindings_of, uses_of
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, ancestors, can_follow
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, body_of
+from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Mutates
 from mlint.syntax.trees import dotted, walk
 from mlint.values.calls import argument, default_of, method_name, receiver, referenced_function
 from mlint.values.constants import string
+from mlint.values.model import SHALLOW
 from mlint.values.names import called, origins
+from mlint.values.uses import derived_uses
 
 _FILLING = ("add", "append", "update", "extend", "insert", "setdefault", "push")
 
@@ -103,19 +105,14 @@ def _is_kept(record: cst.BaseExpression, cycle: tuple[RecursiveCall, ...]) -> bo
     return bool(current & sources)
 
 
-@query(start=frozenset())
 def _sources(node: cst.BaseExpression) -> frozenset[Binding]:
     """The parameters that `node` is computed from."""
-    found: set[Binding] = set()
-    for name in walk(node):
-        for binding in bindings_of(name) if isinstance(name, cst.Name) else ():
-            if binding.kind == "parameter":
-                found.add(binding)
-            elif binding.kind == "augmented" and isinstance(binding.target, cst.Name):
-                found |= _sources(binding.target)
-            elif binding.kind == "assignment" and binding.value:
-                found |= _sources(binding.value)
-    return frozenset(found)
+    return frozenset(
+        parameter
+        for parameter in scope_of(node).parameters
+        for read in uses_of(parameter)
+        if any(use.value.node is node and not use.keys for use in derived_uses(read, SHALLOW))
+    )
 
 
 def _marks_objects(call: RecursiveCall) -> bool:

@@ -149,7 +149,7 @@ class Evaluator:
     _SetComp = _GeneratorExp = _DictComp = _ListComp
 
     def _Call(self, node: cst.Call, known: Known) -> Any:
-        if not mentions(node, known):
+        if not reads_known(node, known):
             return _fixed(node)
         if parts := alternatives(node):
             return self.value(parts[0], known)
@@ -164,7 +164,7 @@ class Evaluator:
         if isinstance(node.func, cst.Attribute):
             holder = self.value(node.func.value, known)
             if isinstance(holder, str | Box):
-                return values.call_method(holder, node.func.attr.value, *arguments)
+                return values.method_result(holder, node.func.attr.value, *arguments)
         return UNKNOWN if name else self.call_helper(node, known)
 
     def _spread(self, parts: Iterable[cst.BaseElement | cst.Arg], known: Known) -> Iterable[Any]:
@@ -188,7 +188,7 @@ def unpacked_part(value: Any, path: Path) -> Any:
     return value
 
 
-def mentions(node: cst.CSTNode, known: Known, sample_only: bool = False) -> bool:
+def reads_known(node: cst.CSTNode, known: Known, sample_only: bool = False) -> bool:
     """Whether `node` reads a known variable.
 
     With `sample_only`, flags do not count, nor do `id(x)` and `len(x)`, which test no type.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mlint.domains.simulation import values
-from mlint.domains.simulation.expressions import Evaluator, Known, mentions, unpacked_part
+from mlint.domains.simulation.expressions import Evaluator, Known, reads_known, unpacked_part
 from mlint.domains.simulation.values import OPAQUE, Box, elements, is_known, is_sample, truth_of
 from mlint.semantic.bindings import is_target, variable_of
 from mlint.semantic.flow import Binding, Step, parent, step_of
@@ -76,7 +76,7 @@ class Simulation(Evaluator):
                 return "AttributeError"
         elif isinstance(node, cst.Subscript) and isinstance(node.value, cst.Name | cst.Attribute):
             return self._lookup_error(node, known)
-        elif isinstance(node, cst.Call) and node.args and mentions(node.args[0], known):
+        elif isinstance(node, cst.Call) and node.args and reads_known(node.args[0], known):
             if called(node) in ("int", "float", "vars"):
                 is_text = isinstance(self.value(node.args[0].value, known), str)
                 return ("TypeError" if called(node) == "vars" else "ValueError") if is_text else ""
@@ -147,7 +147,7 @@ class Simulation(Evaluator):
             assert isinstance(match, cst.Match)
             tested = match.subject
             outcome = self.matches(test, self.value(tested, known), known)
-        is_about_sample = mentions(tested, known, sample_only=True)
+        is_about_sample = reads_known(tested, known, sample_only=True)
         if outcome is None:
             return not is_about_sample or step.outcome is (self._assume != _is_negative(test))
         if outcome is step.outcome and is_about_sample:
@@ -169,9 +169,13 @@ class Simulation(Evaluator):
 
     def _tracked(self, node: cst.BaseExpression, known: Known) -> Any:
         value = self.value(node, known)
-        if value is None or isinstance(value, bool) or (is_known(value) and mentions(node, known)):
+        if (
+            value is None
+            or isinstance(value, bool)
+            or (is_known(value) and reads_known(node, known))
+        ):
             return value
-        return OPAQUE if mentions(node, known, sample_only=True) else UNKNOWN
+        return OPAQUE if reads_known(node, known, sample_only=True) else UNKNOWN
 
     def _leave(self, step: Step, known: Known, run: SampleRun) -> Iterator[tuple[Step, Known]]:
         error, count = "", 0
@@ -210,7 +214,11 @@ class Simulation(Evaluator):
 
     def _lookup_error(self, node: cst.Subscript, known: Known) -> str:
         index = node.slice[0].slice
-        if not isinstance(index, cst.Index) or is_target(node) or not mentions(node.value, known):
+        if (
+            not isinstance(index, cst.Index)
+            or is_target(node)
+            or not reads_known(node.value, known)
+        ):
             return ""
         whole, key = self.value(node.value, known), self.value(index.value, known)
         if isinstance(whole, str) and isinstance(key, str):

@@ -48,6 +48,7 @@ class SampleObject:
 
 OPAQUE: Any = object()  # unknown, and computed from the sample
 LINK = "link"
+_METHOD = id  # stands for any
 ITERATOR = type(iter(()))
 
 
@@ -106,6 +107,8 @@ def attribute(value: Any, name: Any) -> Any:
         return TypeOf(value)
     if isinstance(value, TypeOf) and isinstance(value.value, str):
         return {"__name__": "str", "__module__": "builtins"}.get(name, UNKNOWN)
+    if isinstance(value, SampleObject) and name in value.methods:
+        return _METHOD
     holder = value.value if isinstance(value, TypeOf) and name == "__slots__" else value
     if isinstance(holder, SampleObject) and name == holder.storage:
         return holder.attributes if name == "__dict__" else (LINK,)
@@ -121,8 +124,6 @@ def has_attribute(value: Any, name: Any) -> Any:
         return True
     holder = value.value if isinstance(value, TypeOf) else value
     if isinstance(holder, SampleObject):
-        if name in holder.methods:
-            return True
         return False if holder.is_cyclic or value is not holder else UNKNOWN
     return hasattr(stand_in(holder), name)
 
@@ -164,6 +165,13 @@ def _members(value: Any) -> Any:
     return Box(list, ((LINK, value),)) if is_known(_names(value)) else UNKNOWN
 
 
+def _mapping(value: Any) -> Any:
+    if not isinstance(value, Box):
+        return UNKNOWN
+    keys, items = (tuple(item(pair, place) for pair in value.items) for place in (0, 1))
+    return value if value.kind is dict else Box(dict, items, keys)
+
+
 def _never(value: Any) -> Any:
     return False if is_known(value) else UNKNOWN
 
@@ -179,12 +187,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("copy.copy", "copy.deepcopy"), lambda value: value),
     **dict.fromkeys(("zip", "itertools.zip_longest"), _zip),
     **dict.fromkeys(("torch.is_tensor", "tensorflow.is_tensor", "scipy.sparse.issparse"), _never),
-    **dict.fromkeys(("callable", "dataclasses.is_dataclass", "inspect.isclass"), _never),
+    **dict.fromkeys(("dataclasses.is_dataclass", "inspect.isclass"), _never),
     **dict.fromkeys(("inspect.isfunction", "inspect.ismodule", "inspect.isgenerator"), _never),
     "all": lambda value: _quantified(all, value),
     "any": lambda value: _quantified(any, value),
     "bool": lambda value: UNKNOWN if truth_of(value) is None else truth_of(value),
-    "dict": lambda value: value if isinstance(value, Box) and value.kind is dict else UNKNOWN,
+    "callable": lambda value: value is _METHOD or _never(value),
+    "dict": _mapping,
     "dir": _names,
     "enumerate": lambda value, start=0: _zip(UNKNOWN, value),
     "getattr": _getattr,
@@ -212,7 +221,7 @@ def _quantified(quantifier: Callable[[Any], bool], value: Any) -> Any:
     return UNKNOWN if None in truths else quantifier(truths)
 
 
-def call_method(value: Any, name: str, *arguments: Any) -> Any:
+def method_result(value: Any, name: str, *arguments: Any) -> Any:
     if isinstance(value, str) and name in _STRING_METHODS and all(map(is_known, arguments)):
         result = getattr(value, name)(*arguments)
         return Box(list, tuple(result)) if isinstance(result, list) else result

@@ -106,3 +106,18 @@ def judged_alone(batch, deep=True):
 
 
 judged_alone([1], deep=False)
+
+
+class Resettable:
+    def reset(self):
+        for name in dir(self):
+            value = getattr(self, name)
+            if callable(getattr(value, "reset", None)):
+                value.reset()  # expect: ML102
+
+
+def public_members(owner, level=0):
+    if level > int(sys.getrecursionlimit() * 0.5):
+        return {}
+    members = dict(inspect.getmembers(owner))
+    return [public_members(value, level + 1) for value in members.values()]  # expect: ML102

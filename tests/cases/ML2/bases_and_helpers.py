@@ -126,3 +126,7 @@ class AsksAnotherFirst(nn.Module):
         if hasattr(self.settings, name):
             return getattr(self.settings, name)
         return getattr(self.body, name)  # expect: ML202
+
+
+for patched in (nn.Module, nn.Linear):
+    patched.__delattr__ = traced  # expect: ML201
