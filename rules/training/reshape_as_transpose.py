@@ -17,18 +17,22 @@ from collections.abc import Iterator
 
 from mlint.domains.axes.order import moved_size
 from mlint.domains.axes.rearranging import new_sizes
-from mlint.domains.axes.shapes import known_shape
+from mlint.domains.axes.shapes import known_shape, size_of
+from mlint.domains.outputs.runs import branch_tests
 from mlint.facts.axes import MOVES_AXIS, PERMUTATIONS, RESHAPES, SWAPS
 from mlint.toolkit import (
+    At,
     Construct,
     Has,
     Report,
     Result,
     Scope,
     before,
+    cst,
     infer,
     is_inside,
     last_word,
+    number,
     operations,
     quote,
     rule,
@@ -43,7 +47,7 @@ def check(scope: Scope) -> Iterator[Report]:
     for call in scope.calls:
         for reshape in operations(call) if last_word(call.func) in ("view", "reshape") else ():
             sizes = new_sizes(reshape) if reshape.operation in RESHAPES else None
-            if not sizes or _is_chained_to_transposition(reshape):
+            if not sizes or _is_chained_to_transposition(reshape) or _is_case_of_one(call):
                 continue
             if (moved := moved_size(known_shape(reshape.subject), sizes)) and moved.label:
                 yield Report(
@@ -53,6 +57,16 @@ def check(scope: Scope) -> Iterator[Report]:
                     "move the axes with `permute`, and reshape only to merge or split neighbours",
                     ((moved.label, "the size is read here"),),
                 )
+
+
+def _is_case_of_one(call: cst.Call) -> bool:
+    """Under `if batch == 1`, that axis may go anywhere."""
+    for test, outcome in branch_tests(call):
+        if isinstance(test, cst.Comparison) and number(test.comparisons[0].comparator) == 1:
+            is_equal = isinstance(test.comparisons[0].operator, cst.Equal)
+            if is_equal == outcome and size_of(At(test.left)).label:
+                return True
+    return False
 
 
 def _is_chained_to_transposition(reshape: Result) -> bool:

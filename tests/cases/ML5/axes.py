@@ -117,6 +117,13 @@ def axis_of_one(x):
     return pooled.view(b, t, c), pooled.view(b, 1, c)
 
 
+def batch_of_one(scores):
+    batch, classes = scores.shape[:2]
+    if batch == 1:
+        return scores.view(classes, -1)
+    return scores.view(classes, -1)  # expect: ML522
+
+
 class Heads(nn.Module):
     def __init__(self, width, heads):
         super().__init__()
