@@ -129,6 +129,7 @@ def mentions(scope: Scope, setting: Setting) -> Iterator[tuple[cst.BaseExpressio
     """Where another view of the dataset is used after `setting`, or is kept for later."""
     kept = [store.target for store in scope.stores if self_attribute(store.target)]
     named: list[cst.BaseExpression] = [*scope.all(cst.Name), *scope.all(cst.Attribute)]
+    named += scope.all(cst.Subscript)
     read = [node for node in named if _takes_samples(node) and can_follow(node, setting.target)]
     for node in (*read, *kept):
         for value in _held(node, scope):

@@ -90,7 +90,7 @@ def _pooled_over_batch(tensor: At, index: int | None) -> Result | None:
         return None
     # An RNN's first step has seen nothing, so `[:, 0]` rather unpacks a batch of one.
     is_unpacked = index == 0 and applied.operation in RECURRENT_LAYERS
-    return applied if shape.rank == 3 and not is_unpacked else None
+    return applied if shape.rank in (None, 3) and not is_unpacked else None
 
 
 def _report(applied: Result, evidence: cst.CSTNode, note: str) -> Report:

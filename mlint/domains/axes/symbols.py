@@ -137,6 +137,9 @@ def common(shapes: Sequence[Shape]) -> Shape:
     if len(shapes) == 1:
         return shapes[0]
 
+    # A path that skips a sequence layer, as a loop over layers may, says nothing against it.
+    taken = [shape for shape in shapes if any(each.batch_of for each in shape.front)]
+
     def size(axis: int) -> Size:
         sizes = [shape[axis] for shape in shapes]
         first = sizes[0]
@@ -145,7 +148,7 @@ def common(shapes: Sequence[Shape]) -> Shape:
             first.label if all(each.label is first.label for each in sizes) else None,
             first.layer if all(each.layer for each in sizes) else None,
             first.batch if all(each.batch for each in sizes) else None,
-            first.batch_of if all(each.batch_of for each in sizes) else None,
+            taken[0][axis].batch_of if taken and all(s[axis].batch_of for s in taken) else None,
         )
 
     rank = shapes[0].rank

@@ -188,9 +188,9 @@ def _requires_gradient(result: Result) -> bool:
     given = None if result.layer else setting(result, "requires_grad")
     if given is not None:
         return constant(given) is not False
-    if "requires_grad" not in scope_of(result.node).digest.stored:
-        return False
-    return "requires_grad" in _words_used_on(result)
+    digest = scope_of(result.node).digest
+    is_set = "requires_grad" in digest.stored or "requires_grad_" in digest.discarded
+    return is_set and not _words_used_on(result).isdisjoint(("requires_grad", "requires_grad_"))
 
 
 def _is_gradient_used(leaf: Result) -> bool:

@@ -18,6 +18,7 @@ class Sequences(nn.Module):
         self.lstm, self.gru = nn.LSTM(1, 8), nn.GRU(8, 8, batch_first=True)
         self.unseen = nn.GRU(8, 8, **options)
         self.norm = nn.LayerNorm(8)
+        self.layers = nn.ModuleList(nn.TransformerEncoderLayer(8, 2) for _ in range(2))
 
     def pixels(self, image):
         tokens = self.project(image).flatten(2).transpose(1, 2)
@@ -31,6 +32,17 @@ class Sequences(nn.Module):
     def mean_pool(self, tokens):
         hidden = self.encoder(self.embed(tokens))  # expect: ML521
         return self.norm(hidden).mean(dim=1)
+
+    def stacked(self, x):
+        for layer in self.layers:
+            x = layer(x)  # expect: ML521
+        return x[:, 0]
+
+    def turned_on_one_path(self, x, is_turned):
+        out, _ = self.lstm(x)
+        if is_turned:
+            out = out.transpose(0, 1)
+        return out[:, -1]
 
     def last_step(self, x):
         out, _ = self.lstm(x)  # expect: ML521

@@ -64,6 +64,12 @@ def metric_as_loss(model, x, y, accelerator):
     accelerator.backward(loss)
 
 
+def revived_in_place(x, y):
+    loss = torch.Tensor([F.mse_loss(main(x), y)])  # expect: ML516
+    loss.requires_grad_(True)
+    loss.backward()
+
+
 def raises_by_itself(x, y):
     F.mse_loss(main(x).detach(), y).backward()
 
