@@ -6,7 +6,8 @@ and `--augment 0` both give `True`, and the ablation is the same run as the base
 It is reported where false has to be typed: the default is true, the argument is required or
 positional, or `choices` offers `False`. Quiet: any other default, since leaving the option out
 works; a parser with a converter registered for `bool`; parsers of other libraries, such as
-jsonargparse, which read the text properly.
+jsonargparse, which read the text properly. It is a warning if the file reads most of its options
+but not this one, as then it may be unused.
 
 Use `action=argparse.BooleanOptionalAction`, or a function that reads the text.
 """
@@ -55,12 +56,14 @@ def check(scope: Scope) -> Iterator[Report]:
             continue
         parsers = before(infer(receiver(call)), GROUPS)
         if not any(map(_converts_otherwise, parsers)) and not _registers_converter(scope):
-            name = string(argument(call, 0))
+            name, is_unread = string(argument(call, 0)), _seems_unread(call, scope)
+            doubt = ", if anything reads it" if is_unread else ""
             yield Report(
                 call,
                 f"{f'`{name}`' if name else 'this argument'} {reason}, but with `type=bool` even "
-                "`False` and `0` give `True`",
+                f"`False` and `0` give `True`{doubt}",
                 "use `action=argparse.BooleanOptionalAction` or a function that reads the text",
+                level="warning" if is_unread else None,
             )
 
 
@@ -77,6 +80,19 @@ def _why_false_is_typed(call: cst.Call) -> str:
     name = string(argument(call, 0)) or "-"
     is_positional = not name.startswith("-") and options.get("nargs") not in ("?", "*")
     return "must be given" if is_positional or options.get("required") is True else ""
+
+
+def _seems_unread(call: cst.Call, scope: Scope) -> bool:
+    """Its file reads most of its options, but not this one."""
+    options = [each for each in scope.calls if method_name(each) == "add_argument"]
+    read = [each for each in options if _is_named_in_file(each, scope)]
+    return call not in read and 2 * len(read) > len(options)
+
+
+def _is_named_in_file(option: cst.Call, scope: Scope) -> bool:
+    given = (argument(option, None, "dest"), argument(option, 0), argument(option, 1))
+    names = (name.lstrip("-").replace("-", "_") for name in map(string, given) if name)
+    return any(any(scopes_with(scope.outline, name)) for name in names)
 
 
 def _converts_otherwise(parser: Value) -> bool:
