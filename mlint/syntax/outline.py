@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, TypeAlias
 from mlint.base.findings import CellLines
 from mlint.base.lazy import lazy
 from mlint.syntax.digests import Digest, Dotted, Import
-from mlint.syntax.tidying import tightened, without_comment_lines, without_docstring
 
 if TYPE_CHECKING:
     from mlint.syntax import cst
@@ -36,15 +35,6 @@ class Function:
     node: cst.FunctionDef | None = None  # for a function inside another, which has no lines
     is_unconditional: bool = False  # It stands at the margin.
 
-    @property
-    def text(self) -> str:  # DOOMED
-        if self.node:
-            import libcst
-
-            return tightened(libcst.Module([]).code_for_node(self.node))
-        source = "\n".join(self.outline.lines[self.first - 1 : self.last])
-        return tightened(without_comment_lines(without_docstring(source)))
-
     def is_decorated(self, *names: str) -> bool:
         words = (decorator[-1] for decorator in self.decorators)
         return any(self.outline.aliases.get(word, word) in names for word in words)
@@ -67,10 +57,6 @@ class Class:
     node: cst.ClassDef | None = None  # for a class inside a function
     first: int = 0
     is_unconditional: bool = False
-
-    @property
-    def text(self) -> str:  # DOOMED
-        return "\n".join(method.text for method in self.methods)
 
     @property
     def methods(self) -> list[Function]:
