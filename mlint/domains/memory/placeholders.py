@@ -12,8 +12,6 @@ from mlint.syntax.trees import walk
 from mlint.values.constants import UNKNOWN, constants
 
 _OUT_OF_REACH = 1e3  # No loss starts this high, and no score this low.
-_BELOW = cst.LessThan | cst.LessThanEqual
-_ABOVE = cst.GreaterThan | cst.GreaterThanEqual
 
 
 class Odds(IntEnum):
@@ -36,7 +34,7 @@ def odds_of(store: cst.CSTNode, placeholder: cst.CSTNode) -> Odds:
 def is_guarded_by_score(store: cst.CSTNode) -> bool:
     """Whether it runs only after some `<` or `>` has come out one way."""
     return any(
-        isinstance(each, cst.ComparisonTarget) and isinstance(each.operator, _BELOW | _ABOVE)
+        isinstance(each, cst.ComparisonTarget) and _ranks(each.operator)
         for branch in _branches(store)
         for each in walk(branch.test)
     )
@@ -44,7 +42,15 @@ def is_guarded_by_score(store: cst.CSTNode) -> bool:
 
 def compares_scores(scope: Scope) -> bool:
     comparisons = scope.all(cst.Comparison)
-    return any(isinstance(each.comparisons[0].operator, _BELOW | _ABOVE) for each in comparisons)
+    return any(_ranks(each.comparisons[0].operator) for each in comparisons)
+
+
+def _ranks(operator: cst.BaseCompOp) -> bool:
+    return _is_below(operator) or isinstance(operator, cst.GreaterThan | cst.GreaterThanEqual)
+
+
+def _is_below(operator: cst.BaseCompOp) -> bool:
+    return isinstance(operator, cst.LessThan | cst.LessThanEqual)
 
 
 def _branches(node: cst.CSTNode) -> Iterator[cst.If]:
@@ -58,8 +64,8 @@ def _odds(test: cst.BaseExpression) -> Odds:
     if not isinstance(test, cst.Comparison) or len(test.comparisons) > 1:
         return Odds.OPEN
     left, operator, right = test.left, test.comparisons[0].operator, test.comparisons[0].comparator
-    if isinstance(operator, _BELOW | _ABOVE):
-        low, high = (left, right) if isinstance(operator, _BELOW) else (right, left)
+    if _ranks(operator):
+        low, high = (left, right) if _is_below(operator) else (right, left)
         bars = [*_first_values(high), *(-each for each in _first_values(low))]
         is_sure = any(each >= _OUT_OF_REACH for each in bars) or -1 in _first_values(low)
         return Odds.SURE if is_sure else Odds.LIKELY if bars else Odds.OPEN
