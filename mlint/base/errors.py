@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from os.path import commonprefix
 
 
 class UsageError(Exception):
@@ -15,10 +16,16 @@ class Unanalysable(Exception):
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The end of an error message: the choice close to `word`, or `otherwise`, or all choices."""
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher, get_close_matches
+
+    def likeness(choice: str) -> tuple[float, int]:
+        ratio = SequenceMatcher(None, choice, word.lower()).ratio()
+        return ratio, len(commonprefix([choice, word.lower()]))
 
     by_lower = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.75)
+    close = get_close_matches(word.lower(), by_lower, n=len(by_lower) or 1, cutoff=0.75)
+    # Rule codes are so alike that they tie, and then the one that starts the same way wins.
+    close.sort(key=likeness, reverse=True)
     holding = [choice for choice in by_lower if word.lower() in choice.split("-")]
     if close or len(holding) == 1:
         return f"did you mean '{by_lower[(close or holding)[0]]}'?"
