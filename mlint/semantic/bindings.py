@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlint.semantic.flow import Binding, ancestors, parent, step_of
 from mlint.semantic.memo import memo, query
-from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
+from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with, span_of, top_level_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function, Outline
 
@@ -28,6 +28,9 @@ def bindings_of(name: cst.Name) -> tuple[Binding, ...]:
     scope = step.scope
     if found := scope.flow.reaching(variable, step):
         return found
+    outer = scope.parent if scope.parent and _is_in_header(name) else None
+    if outer and (found := outer.flow.reaching(variable, step_of(scope.node))):
+        return found
     own = tuple(scope.flow.bindings.get(variable, ()))
     declared = scope.flow.outer_names.get(variable)
     if declared == "global" or (own and not declared):
@@ -38,6 +41,33 @@ def bindings_of(name: cst.Name) -> tuple[Binding, ...]:
         if variable in scope.flow.bindings:
             return (*scope.flow.bindings[variable], *own)[:_MAX_BINDINGS]
     return ()
+
+
+def globals_at_def(name: cst.Name) -> tuple[Binding, ...]:
+    """For a default of an outermost function, the bindings that are current where it is defined.
+
+    Empty unless the top level binds the name more than once.
+    """
+    scope = scope_of(name)
+    function = scope.outlined
+    if not function or len(scope.outline.members.get(name.value, ())) < 2:
+        return ()
+    if not _is_in_header(name) or not (top := top_level_of(scope.outline)):
+        return ()
+    # The top level has a `pass` in the place of each function, unless the file is one tree.
+    for node in (*top.all(cst.Pass), *top.all(cst.FunctionDef)):
+        if function.first <= span_of(node).line <= function.last:
+            return top.flow.reaching(name.value, step_of(node))
+    return ()
+
+
+def _is_in_header(name: cst.Name) -> bool:
+    """Whether the `def` statement reads it, as a default is read, and not a call."""
+    step = step_of(name)
+    parameters = step.scope.parameters
+    if not parameters or step.index >= parameters[0].step.index:
+        return False
+    return not any(isinstance(outer, cst.Lambda) for outer in ancestors(name))
 
 
 def uses_of(binding: Binding) -> tuple[cst.Name, ...]:

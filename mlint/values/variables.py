@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from mlint.semantic import symbols
-from mlint.semantic.bindings import bindings_of, global_writes
+from mlint.semantic.bindings import bindings_of, global_writes, globals_at_def
 from mlint.semantic.definitions import (
     assigned_at,
     class_around,
@@ -73,6 +73,8 @@ def _global(name: cst.Name, found: tuple[Symbol, ...], context: Context) -> Valu
     """A script that calls a function has given its globals their values by then."""
     outline, flat = scope_of(name).outline, _flat(context)
     written = [bound(binding, flat) for binding in global_writes(outline, name.value)]
+    if current := globals_at_def(name):
+        return union([*written, *(bound(binding, flat) for binding in current)])
     for invocation in invocations_of(context)[-1:]:
         step = step_of(invocation.call)
         is_script = step.scope.outline is outline and not step.scope.is_function
