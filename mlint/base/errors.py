@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 
 class UsageError(Exception):
@@ -18,9 +17,9 @@ def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The end of an error message: the choice close to `word`, or `otherwise`, or all choices."""
     from difflib import SequenceMatcher, get_close_matches
 
-    def likeness(choice: str) -> tuple[float, int]:
+    def likeness(choice: str) -> tuple[float, list[bool]]:
         ratio = SequenceMatcher(None, choice, word.lower()).ratio()
-        return ratio, len(commonprefix([choice, word.lower()]))
+        return ratio, [a == b for a, b in zip(choice, word.lower(), strict=False)]
 
     by_lower = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word.lower(), by_lower, n=len(by_lower) or 1, cutoff=0.75)
