@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from mlint.base.lazy import lazy
+from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Step, loops_around
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
@@ -18,7 +19,7 @@ from mlint.semantic.selection import may_lead_to
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Reaches
-from mlint.syntax.trees import dotted
+from mlint.syntax.trees import dotted, walk
 from mlint.values.classes import all_methods
 from mlint.values.constants import truth
 from mlint.values.data import is_data, is_on_data
@@ -199,6 +200,10 @@ def _is_ruled_out(step: Step, context: Context) -> bool:
     """As `if training:` is in `run_epoch(training=False)`."""
     test = step.test
     if not isinstance(context, Frame) or not isinstance(test, cst.Name | cst.Comparison):
+        return False
+    names = [node for node in walk(test) if isinstance(node, cst.Name | cst.Call | cst.Attribute)]
+    read = (bindings_of(name) if isinstance(name, cst.Name) else None for name in names)
+    if not all(each is not None and all(b.kind == "parameter" for b in each) for each in read):
         return False
     return truth(test, context) is (not step.outcome)
 
