@@ -8,6 +8,7 @@ from typing import TypeAlias, cast
 from mlint.base.cycles import cycles
 from mlint.facts.names import CONVENTIONS, canonical
 from mlint.semantic import symbols
+from mlint.semantic.imports import is_outside
 from mlint.semantic.memo import lasting_query, memo, query
 from mlint.syntax.digests import Construct, Digest, Dotted, Import
 from mlint.syntax.makers import ALTERED
@@ -34,8 +35,10 @@ from mlint.syntax.sites import (
 Unit: TypeAlias = "Function | Outline"
 _Code: TypeAlias = "Function | Outline | Class | Assignment"
 
+_MAX_CROSSINGS = 2  # from file to file, on the way to a mark
 _SHORTHANDS = frozenset(CONVENTIONS)
 OPENS_OBJECTS = Uses("__dict__", "__slots__", "vars", "dir", "getmembers")
+_DEFINITIONS = (Function, Class, Assignment)
 _OWN_CLASS = ("cls", "type", "__class__")
 
 
@@ -76,7 +79,7 @@ def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Runs):
         return may_run(unit, site)
     if isinstance(site, Receives):
-        return _receives(unit, site.source)
+        return _receives(unit, site.source, _MAX_CROSSINGS)
     if isinstance(site, Invokes):
         return any(site.mark.is_in(each.digest) for each in _invoked(unit))
     if isinstance(site, Spells):
@@ -101,18 +104,18 @@ def _matches_function(site: Site, function: Function) -> bool:
 
 
 def may_run(unit: Unit, site: Runs) -> bool:
-    return not memo().selects or _runs(unit, site)
+    return not memo().selects or _runs(unit, site, _MAX_CROSSINGS)
 
 
 @lasting_query(start=False)
-def _runs(code: Unit | Assignment, site: Runs) -> bool:
+def _runs(code: Unit | Assignment, site: Runs, crossings: int) -> bool:
     if _has(code, site.mark):
         return True
     return any(
         _hands_on(each, site)
         if site.skips_methods and isinstance(each, Function) and each.owner
-        else _runs(each, site)
-        for each in _suppliers(code)
+        else _runs(each, site, left)
+        for each, left in _within(code, crossings)
         if isinstance(each, Function | Assignment)
     )
 
@@ -126,7 +129,7 @@ def _hands_on(method: Function, site: Runs) -> bool:
         return True
     named = (each for each in _suppliers(method) if isinstance(each, Function) and not each.owner)
     return any(
-        _runs(each, site)
+        _runs(each, site, 1)
         for each in named
         if each.name not in digest.called
         or (each.name in digest.kept and _may_return_a_function(each.digest))
@@ -189,7 +192,7 @@ def may_lead_to(function: Function, site: Reaches) -> bool:
     """Whether calling `function` can run code with the mark, given nothing that has it."""
     if not memo().selects or site.mark.is_in(function.digest):
         return True
-    return bool(site.bit & _reached(function, len(site.watched)))
+    return bool(site.bit & _reached(function, len(site.watched), _MAX_CROSSINGS))
 
 
 def cycle_mates(function: Function) -> tuple[Function, ...]:
@@ -206,7 +209,7 @@ def dispatcher_of(function: Function) -> str:
 @lasting_query(start=0)
 def _around(unit: Unit, marks: int) -> int:
     """The bits of what it reaches, and of what its callers in its file may hand to it."""
-    found = _reached(unit, marks)
+    found = _reached(unit, marks, _MAX_CROSSINGS)
     if isinstance(unit, Function):
         for caller in _callers(unit):
             found |= _around(caller, marks)
@@ -232,24 +235,37 @@ def call_names(function: Function) -> list[str]:
 
 
 @lasting_query(start=0)
-def _reached(code: _Code, marks: int) -> int:
-    found = 0
-    if not isinstance(code, Class):
-        for place, mark in enumerate(Reaches.watched):
-            found |= mark.is_in(code.digest) << place
-    for supplier in _suppliers(code):
-        found |= _reached(supplier, marks)
+def _reached(code: _Code, marks: int, crossings: int) -> int:
+    found = 0 if isinstance(code, Class) else _marks_in(code.digest, marks)
+    for supplier, left in _within(code, crossings):
+        found |= _reached(supplier, marks, left)
     return found
 
 
+@lasting_query(start=0)
+def _marks_in(digest: Digest, marks: int) -> int:
+    return sum(1 << place for place, mark in enumerate(Reaches.watched) if mark.is_in(digest))
+
+
 @lasting_query(start=False)
-def _receives(code: Unit | Assignment, source: Site) -> bool:
+def _receives(code: Unit | Assignment, source: Site, crossings: int) -> bool:
     return bool(selected(source, [cast("Unit", code)])) or any(
-        _receives(each, source)
-        for supplier in _suppliers(code)
+        _receives(each, source, left)
+        for supplier, left in _within(code, crossings)
         for each in (_named_members(supplier, code) if isinstance(supplier, Class) else [supplier])
         if _hands_over(each, code)
     )
+
+
+def _within(code: _Code, crossings: int) -> Iterator[tuple[_Code, int]]:
+    """Its suppliers, each with the crossings that are left. Inheriting is no crossing."""
+    yield from ((each, crossings) for each in _near_suppliers(code))
+    if crossings:
+        yield from ((each, crossings - 1) for each in _far_suppliers(code))
+
+
+def _suppliers(code: _Code) -> tuple[_Code, ...]:
+    return _near_suppliers(code) + _far_suppliers(code)
 
 
 def _invoked(unit: Unit) -> Iterator[Function]:
@@ -280,25 +296,48 @@ def _hands_over(supplier: Unit | Assignment, user: Unit | Assignment) -> bool:
 
 
 @lasting_query(start=())
-def _suppliers(code: _Code) -> tuple[_Code, ...]:
-    """The code that it names. An instance may be asked for anything, so a class names all of it."""
+def _near_suppliers(code: _Code) -> tuple[_Code, ...]:
+    """What it names in its own file or class. An instance may be asked for any of its members."""
     if isinstance(code, Class):
         bases = [base for base in symbols.ancestry(code)[1:] if isinstance(base, Class)]
         members = (member for named in code.members.values() for member in named)
         return (*bases, *(each for each in members if isinstance(each, Function | Assignment)))
     outline = code if isinstance(code, Outline) else code.outline
-    found: list[Symbol] = []
+    found: list[Symbol | Import] = []
     for path in code.digest.paths:
-        if path[0] in outline.members or outline.star_imports:
-            found += _along(symbols.global_symbols(outline, path[0]), path)
+        found += outline.members.get(path[0], ())
         if isinstance(code, Function) and code.owner and path[0] in (code.receiver, "super"):
             found += _own_members(code.owner, path[1] if path[1:] else "forward")
-    for name, imported in code.digest.imports:
-        paths = (path for path in code.digest.paths if path[0] == name)
-        found += (s for path in paths for s in _along(symbols.imported(outline, imported), path))
     if isinstance(code, Assignment):
         found += (each for each in outline.functions if code.name in each.digest.shared)
-    return tuple(dict.fromkeys(each for each in found if not isinstance(each, str | Outline)))
+    return tuple(each for each in dict.fromkeys(found) if isinstance(each, _DEFINITIONS))
+
+
+@lasting_query(start=())
+def _far_suppliers(code: _Code) -> tuple[_Code, ...]:
+    """What it names by way of an import."""
+    if isinstance(code, Class):
+        return ()
+    outline = code if isinstance(code, Outline) else code.outline
+    found: list[Symbol] = []
+    imported = _imported_from_project(outline)
+    for path in code.digest.paths:
+        if path[0] in imported or (outline.star_imports and path[0] not in outline.members):
+            found += _along(symbols.global_symbols(outline, path[0]), path)
+    for name, statement in code.digest.imports:
+        paths = (path for path in code.digest.paths if path[0] == name)
+        found += (s for path in paths for s in _along(symbols.imported(outline, statement), path))
+    return tuple(each for each in dict.fromkeys(found) if isinstance(each, _DEFINITIONS))
+
+
+@lasting_query(start=frozenset())
+def _imported_from_project(outline: Outline) -> frozenset[str]:
+    return frozenset(
+        name
+        for name, members in outline.members.items()
+        for each in members
+        if isinstance(each, Import) and (each.level or not is_outside(each.parts[0]))
+    )
 
 
 def _along(found: tuple[Symbol, ...], path: Dotted) -> Iterator[Symbol]:

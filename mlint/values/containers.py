@@ -46,7 +46,7 @@ from mlint.values.model import (
     union,
 )
 from mlint.values.results import outside_function, outside_method
-from mlint.values.uses import Use, uses
+from mlint.values.uses import Use, uses_that_may_fill
 
 
 class Entry(NamedTuple):
@@ -370,7 +370,7 @@ def _added(container: Container | Instance) -> _Entries:
             return
     if not isinstance(node, cst.BaseExpression):
         return
-    found = (use for use in uses(node, container.context) if not use.keys)
+    found = uses_that_may_fill(node, container.context)
     for use in sorted(found, key=lambda use: _order(use.node, node)):
         is_certain = _runs_once_with(use.node, node)
         for entry in _put_by(use):

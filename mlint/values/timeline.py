@@ -29,7 +29,7 @@ from mlint.values.inference import infer
 from mlint.values.model import At, Context, Frame, Instance, Routine, Value
 
 _MAX_DEPTH = 7  # of helpers
-_MAX_MOMENTS = 30_000
+_MAX_OPENED = 60  # helpers in all
 _MAX_ALTERNATIVES = 4  # A script that picks one of forty trainers would be laid out forty times.
 
 # Which helpers to open: those that may lead to a mark, or those that a function picks.
@@ -98,6 +98,7 @@ class Moment:
 class Timeline:
     def __init__(self, scope: Scope, interest: Interest, context: Context) -> None:
         self._interest = interest
+        self._opened = 0
         self.moments: list[Moment] = []
         self.start, self.exits = self._lay_out(scope, context, None)
         self.calls = [each for each in self.moments if each.call]
@@ -136,6 +137,7 @@ class Timeline:
             body = self._body(frame, moment, len(found)) if frame else None
             if body:
                 moment.is_opened = True
+                self._opened += 1
                 first, exits = self._lay_out(body, frame, moment)
                 _link([moment], first)
                 ends += exits or [moment]  # One that only raises is there to be overridden.
@@ -150,7 +152,7 @@ class Timeline:
         if not self._matters(function) and not self._is_given_a_lead(function, frame):
             return None
         is_running = any(getattr(each.context, "code", None) is function for each in chain)
-        has_room = len(chain) <= _MAX_DEPTH and len(self.moments) < _MAX_MOMENTS
+        has_room = len(chain) <= _MAX_DEPTH and self._opened < _MAX_OPENED
         has_room &= alternatives <= _MAX_ALTERNATIVES
         body = body_of(function) if has_room and not is_running else None
         moment.is_cut_off |= not body

@@ -14,9 +14,11 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
+from mlint.syntax.sites import Mutates
 from mlint.syntax.targets import parameters_of, unpacked
 from mlint.syntax.trees import dotted, last_word
 from mlint.values.attributes import stores_before
+from mlint.values.calls import referenced_function
 from mlint.values.classes import attribute_reads
 from mlint.values.frames import (
     bound_operand,
@@ -75,7 +77,9 @@ class _Place(NamedTuple):
 
 _Moves: TypeAlias = Iterator["Use | _Place"]
 
-_MAX_PLACES = 2000
+_MAX_PLACES = 1000
+_MAX_FILLING_PLACES = 300
+_FILLS = Mutates(passing.ADDS_ONE, passing.ADDS_MANY)
 _MAX_KEYS = 3
 _ONLY_LOOKING = table("callable hasattr id isinstance len print repr str type")
 _SAME_OBJECT = torch_api.MOVES | torch_api.RETURNS_SELF
@@ -98,6 +102,39 @@ def uses(node: cst.BaseExpression, context: Context = None) -> tuple[Use, ...]:
 def derived_uses(node: cst.BaseExpression, context: Context = None) -> tuple[Use, ...]:
     """As `uses`, and also of whatever is computed from the value or is a part of it."""
     return _followed(_Place(node, context), is_derived=True)
+
+
+@query(start=())
+def uses_that_may_fill(node: cst.BaseExpression, context: Context) -> tuple[Use, ...]:
+    """As `uses`, of a container, and only along the ways on which it is usually filled.
+
+    Every container that is looked into asks this, so it cannot follow each through the program.
+    """
+    found: list[Use] = []
+    pending = [_Place(node, context)]
+    seen = set(pending)
+    for place in pending:
+        if len(pending) > _MAX_FILLING_PLACES:
+            return (*found, place.use("lost", node))
+        for move in _moves(place) if _may_lead_to_filling(place) else ():
+            if isinstance(move, Use):
+                found.append(move)
+            elif not move.keys and move not in seen:
+                seen.add(move)
+                pending.append(move)
+    return tuple(found)
+
+
+def _may_lead_to_filling(place: _Place) -> bool:
+    """Into a helper that is named and fills something, and back to the one caller that is known."""
+    outer = parent(place.node)
+    if isinstance(outer, cst.Return):
+        return isinstance(place.context, Frame) and bool(place.context.invocation)
+    if not isinstance(outer, cst.Arg):
+        return not isinstance(outer, cst.Subscript) or is_target(outer)
+    call = parent(outer)
+    helper = referenced_function(call.func) if isinstance(call, cst.Call) else None
+    return bool(helper and not outer.star and _FILLS.is_in(helper.digest))
 
 
 def influences(

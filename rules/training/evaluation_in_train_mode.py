@@ -30,6 +30,7 @@ from mlint.facts.steps import BACKWARDS
 from mlint.toolkit import (
     At,
     Calls,
+    Invokes,
     Loop,
     Moment,
     Report,
@@ -45,10 +46,11 @@ from mlint.toolkit import (
     walk,
 )
 
-_LEARNS = Calls(BACKWARDS, "load_state_dict")
+_LOADS = Calls("load_state_dict")
+_SITE = _LOADS | Calls("fit", "train") | Invokes(_LOADS) | Runs(Calls(BACKWARDS))
 
 
-@rule("ML515", "evaluation-in-train-mode", on=Runs(_LEARNS) | Calls("fit", "train"))
+@rule("ML515", "evaluation-in-train-mode", on=_SITE)
 def check(scope: Scope) -> Iterator[Report]:
     line = training(scope).line
     backwards = training(scope).by_moment(Act.BACKWARD, Act.FOREIGN_BACKWARD)
