@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from mlint.base.cycles import cycles
 from mlint.facts.names import CONVENTIONS, canonical
@@ -35,10 +35,11 @@ from mlint.syntax.sites import (
 Unit: TypeAlias = "Function | Outline"
 _Code: TypeAlias = "Function | Outline | Class | Assignment"
 
-_MAX_CROSSINGS = 2  # from file to file, on the way to a mark
+MAX_CROSSINGS = 2  # from file to file, on the way to a mark
 _SHORTHANDS = frozenset(CONVENTIONS)
 OPENS_OBJECTS = Uses("__dict__", "__slots__", "vars", "dir", "getmembers")
 _DEFINITIONS = (Function, Class, Assignment)
+_RUN_UNNAMED = ("__init__", "__call__", "forward", "training_step")
 _OWN_CLASS = ("cls", "type", "__class__")
 
 
@@ -79,7 +80,7 @@ def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Runs):
         return may_run(unit, site)
     if isinstance(site, Receives):
-        return _receives(unit, site.source, _MAX_CROSSINGS)
+        return _receives(unit, site.source, MAX_CROSSINGS)
     if isinstance(site, Invokes):
         return any(site.mark.is_in(each.digest) for each in _invoked(unit))
     if isinstance(site, Spells):
@@ -104,7 +105,7 @@ def _matches_function(site: Site, function: Function) -> bool:
 
 
 def may_run(unit: Unit, site: Runs) -> bool:
-    return not memo().selects or _runs(unit, site, _MAX_CROSSINGS)
+    return not memo().selects or _runs(unit, site, MAX_CROSSINGS)
 
 
 @lasting_query(start=False)
@@ -192,7 +193,7 @@ def may_lead_to(function: Function, site: Reaches) -> bool:
     """Whether calling `function` can run code with the mark, given nothing that has it."""
     if not memo().selects or site.mark.is_in(function.digest):
         return True
-    return bool(site.bit & _reached(function, len(site.watched), _MAX_CROSSINGS))
+    return bool(site.bit & _reached(function, len(site.watched), MAX_CROSSINGS))
 
 
 def cycle_mates(function: Function) -> tuple[Function, ...]:
@@ -209,7 +210,7 @@ def dispatcher_of(function: Function) -> str:
 @lasting_query(start=0)
 def _around(unit: Unit, marks: int) -> int:
     """The bits of what it reaches, and of what its callers in its file may hand to it."""
-    found = _reached(unit, marks, _MAX_CROSSINGS)
+    found = _reached(unit, marks, MAX_CROSSINGS)
     if isinstance(unit, Function):
         for caller in _callers(unit):
             found |= _around(caller, marks)
@@ -238,7 +239,10 @@ def call_names(function: Function) -> list[str]:
 def _reached(code: _Code, marks: int, crossings: int) -> int:
     found = 0 if isinstance(code, Class) else _marks_in(code.digest, marks)
     for supplier, left in _within(code, crossings):
-        found |= _reached(supplier, marks, left)
+        # At the far end, an instance is only built, called, and asked for what is named there.
+        is_last = not left and isinstance(supplier, Class) and not isinstance(code, Class)
+        for each in _used_members(supplier, code) if is_last else [supplier]:
+            found |= _reached(each, marks, left)
     return found
 
 
@@ -277,6 +281,11 @@ def _invoked(unit: Unit) -> Iterator[Function]:
             yield each
         elif isinstance(each, Assignment) and each.name in unit.digest.called:
             yield from (named for named in _suppliers(each) if isinstance(named, Function))
+
+
+def _used_members(cls: Any, user: Any) -> list[Function | Assignment]:
+    usual = (each for name in _RUN_UNNAMED for each in symbols.class_attribute(cls, name))
+    return [*(each for each in usual if isinstance(each, Function)), *_named_members(cls, user)]
 
 
 def _named_members(cls: Class, user: Unit | Assignment) -> list[Function | Assignment]:

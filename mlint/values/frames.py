@@ -9,9 +9,9 @@ from typing import TypeAlias
 from mlint.facts import passing, torch_api
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, parent
-from mlint.semantic.memo import query
+from mlint.semantic.memo import memo, query
 from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
-from mlint.semantic.selection import call_names
+from mlint.semantic.selection import MAX_CROSSINGS, call_names
 from mlint.semantic.symbols import ancestry, class_attribute
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
@@ -186,6 +186,26 @@ def _is_running(routine: Routine, invocation: Invocation) -> bool:
     )
 
 
+@query(start=0)
+def distance(frame: Frame) -> int:
+    """How many files lie between the checked one and this run, by its call or by its object."""
+    code, receiver = frame.code, frame.receiver
+    outline = code.outline if isinstance(code, Function) else scope_of(code).outline
+    if outline is memo().outline:
+        return 0
+    built = receiver.invocation if isinstance(receiver, Instance) else None
+    found = []
+    for invocation in filter(None, (frame.invocation, built)):
+        outer, source = invocation.context, scope_of(invocation.call).outline
+        start = distance(outer) if isinstance(outer, Frame) else int(source is not memo().outline)
+        is_own = isinstance(outer, Frame) and receiver is not None and outer.receiver is receiver
+        found.append(start + (source is not outline and not is_own))
+    is_inherited = (
+        isinstance(receiver, Instance) and getattr(receiver.cls, "outline", None) is memo().outline
+    )
+    return 0 if is_inherited else min(found, default=MAX_CROSSINGS)
+
+
 def shortened(context: Context) -> Context:
     """With the calls that led to it forgotten, if there are too many to go one further."""
     if (
@@ -257,7 +277,11 @@ def runs_of(function: Function, receiver: Value | None) -> tuple[Frame, ...]:
             return (Frame(function, receiver, None, receiver.invocation),)
         calls = _calls_on(receiver.cls, receiver, function)
         found = [f for f in _frames(calls, function) if f.receiver in (receiver, None)]
-    if not found:
+    if not found and (
+        function.outline is memo().outline
+        or not isinstance(receiver, Instance)
+        or not receiver.node
+    ):
         found = list(_frames(_calls_in_file(function), function))
     is_entered = any(not _is_own_call(frame, function) for frame in found)
     return tuple(dict.fromkeys(found)) if is_entered and len(found) <= _MAX_CALLERS else ()

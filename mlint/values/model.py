@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from mlint.base.lazy import lazy
 from mlint.facts.names import canonical
-from mlint.semantic.flow import Binding, step_of
+from mlint.semantic.flow import Binding
 from mlint.semantic.memo import memo
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function, Outline
@@ -29,11 +29,11 @@ class _Interning(type):
     def __call__(cls, *fields: Any, **named: Any) -> Any:
         assert not named
         interned, key = memo().interned, (cls, *fields)
-        if key not in interned:
+        if (made := interned.get(key)) is None:
             interned[key] = made = super().__call__(*fields)
-            made.enclosure = (cls in _ENCLOSING) + max(map(_enclosure, fields), default=0)
+            made.enclosure = (cls in _ENCLOSING) + _enclosure(fields)
             made.fields = fields
-        return interned[key]
+        return made
 
 
 class Interned(metaclass=_Interning):
@@ -45,31 +45,35 @@ class Interned(metaclass=_Interning):
     @lazy
     def rank(self) -> str:
         """Puts values in an order that does not depend on how they were come by."""
-        return f"{_rank(self.fields)}{type(self).__name__}"
+        # Operands follow from the call and its context, which are fields too.
+        own = (field for field in self.fields if not isinstance(field, tuple))
+        return "".join(map(_rank, own)) + type(self).__name__
 
 
-def _enclosure(field: object) -> int:
-    if isinstance(field, Interned):
-        return field.enclosure
-    return max(map(_enclosure, field), default=0) if isinstance(field, tuple) else 0
+def _enclosure(fields: tuple[Any, ...]) -> int:
+    deepest = 0
+    for field in fields:
+        if isinstance(field, Interned):
+            deepest = max(deepest, field.enclosure)
+        elif isinstance(field, tuple):
+            deepest = max(deepest, _enclosure(field))
+    return deepest
 
 
 def _rank(field: Any) -> str:
     if isinstance(field, Interned):
         return field.rank[:200]
-    if isinstance(field, tuple):
-        return "".join(map(_rank, field))
     if isinstance(field, Binding):
-        return _rank(field.target)
+        field = field.target
     if isinstance(field, Function | Class):
-        return f"{field.outline.path}:{getattr(field, 'first', 0):08}{field.name},"
+        return f"{field.outline.path}:{field.first:08}{field.name},"
     if isinstance(field, Outline):
         return field.path
-    if isinstance(field, cst.CSTNode):
-        step = step_of(field)
+    if step := memo().steps.get(field):
         unit = step.scope.outermost.outlined
         place = f"{unit.first if unit else 0:08}{step.scope.name}{step.index:08}"
-        return f"{step.scope.outline.path}:{place}{step.nodes.index(field):06},"
+        position = next(n for n, node in enumerate(step.nodes) if node is field)
+        return f"{step.scope.outline.path}:{place}{position:06},"
     return f"{field!r},"
 
 
@@ -305,13 +309,13 @@ def union(groups: Iterable[Values]) -> Values:
     filled = [group for group in groups if group]
     if len(filled) < 2:
         return filled[0] if filled else NOTHING
-    found = {value for group in filled for value in group}
+    found = {value: None for group in filled for value in group}
     if _are_too_many(found) or any(group is ANYTHING for group in filled):
         return ANYTHING
     return Values(sorted(found, key=lambda value: value.rank) if len(found) > 1 else found)
 
 
-def _are_too_many(values: set[Value]) -> bool:
+def _are_too_many(values: Collection[Value]) -> bool:
     if MAX_VALUES < len(values) <= MAX_VALUES_ALONE:
         return not any(is_alone(getattr(_whole_of(each), "context", None)) for each in values)
     return len(values) > MAX_VALUES

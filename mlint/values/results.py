@@ -9,11 +9,12 @@ from mlint.facts import passing, torch_api
 from mlint.facts.bases import is_module_name
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
+from mlint.semantic.selection import MAX_CROSSINGS
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
 from mlint.values.classes import is_module, outside_bases
-from mlint.values.frames import enter, invocation_of, shortened, targets
+from mlint.values.frames import distance, enter, invocation_of, shortened, targets
 from mlint.values.inference import attribute_of, infer, meaning_of, outcome, result_of
 from mlint.values.model import (
     MAX_ENCLOSURE,
@@ -116,6 +117,8 @@ def _operation(value: Value, invocation: Invocation) -> Result | None:
 @result_of.register(Routine)
 def _of_routine(routine: Routine, invocation: Invocation) -> Values:
     frame = enter(routine, invocation)
+    if distance(frame) > MAX_CROSSINGS:
+        return only(outcome("", invocation))
     body = body_of(routine.code) if isinstance(routine.code, Function) else None
     if body and body.all(cst.Yield):
         return only(Container("generator", body.node.body, frame))  # type: ignore[arg-type]
