@@ -28,7 +28,8 @@ def finding(project):
         for (path, cell, line), label in zip(STEPS, LABELS, strict=True)
     )
     made = Finding("n.ipynb", Span.at(5), "ML511", "bad", related=related, cell=3, source_line="x")
-    return from_plain(json.loads(json.dumps(to_plain(made))), made.path)  # As from the cache.
+    stored = json.dumps(to_plain(made, str))
+    return from_plain(json.loads(stored), made.path, str)  # As from the cache.
 
 
 def test_pretty_names_each_change_of_file_or_cell(finding):
