@@ -29,7 +29,10 @@ def outline_of(path: str, text: str) -> Outline:
     outline = Outline(path, text)
     _read(outline, parsing.parse(text).body, None)
     outline.aliases |= outline.digest.aliases
-    for digest in (outline.digest, *(function.digest for function in outline.functions)):
+    tables = [outline.members, *(cls.members for cls in outline.classes)]
+    members = (member for table in tables for named in table.values() for member in named)
+    assigned = {each.digest for each in members if isinstance(each, Assignment)}
+    for digest in (outline.digest, *assigned, *(function.digest for function in outline.functions)):
         digest.undo_aliases(outline.aliases)
     return outline
 

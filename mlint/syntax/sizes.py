@@ -21,10 +21,10 @@ def displaces_a_size(nodes: list[Any]) -> bool:
     calls = [node for node in nodes if type(node) is ast.Call and _word(node.func) in _RESHAPING]
     calls = [call for call in calls if not _is_transposed(getattr(call.func, "value", None))]
     places = _named_places(nodes) if calls else {}
-    moves = [node.lineno for node in nodes if _word(getattr(node, "func", node)) in _TRANSPOSING]
+    moves = [_start(node) for node in nodes if _word(getattr(node, "func", node)) in _TRANSPOSING]
     for call in calls:
         axes = [[_places_in(f, places) for f in _factors(size)] for size in _listed_sizes(call)]
-        is_moved = any(line < call.lineno for line in moves) and not _is_projected(call)
+        is_moved = any(start < _start(call) for start in moves) and not _is_projected(call)
         for position, factors in enumerate(axes if len(axes) > 1 else ()):
             for place in (place for factor in factors for place in factor):
                 if is_moved or not _is_in_place(place, axes, position):
@@ -55,7 +55,7 @@ def _listed_sizes(call: ast.Call) -> list[Any]:
 
 def _named_places(nodes: list[Any]) -> dict[str, list[_Place]]:
     places: dict[str, list[_Place]] = {}
-    assignments = sorted((n for n in nodes if type(n) is ast.Assign), key=lambda n: n.lineno)
+    assignments = sorted((n for n in nodes if type(n) is ast.Assign), key=_start)
     for node in assignments:
         target, value = node.targets[0], node.value
         names = getattr(target, "elts", [target])
@@ -136,6 +136,10 @@ def _number(node: Any) -> int | None:
     if type(node) is ast.UnaryOp and type(node.op) is ast.USub:
         return -(_number(node.operand) or 0)
     return node.value if type(node) is ast.Constant and type(node.value) is int else None
+
+
+def _start(node: Any) -> tuple[int, int]:
+    return node.lineno, node.col_offset
 
 
 def _word(node: Any) -> str:
