@@ -1,4 +1,4 @@
-"""The same program, laid out as no formatter would. These try the tests of a function's text."""
+"""The same program, laid out as no formatter would."""
 
 import ast
 import io
@@ -32,13 +32,13 @@ def continued(text):
 
 def commented(text):
     """Each line ends in a comment that looks like unfinished code."""
-    return "".join(f'{line}  # x = (["""\':\n' for line in _statements(text))
+    return "".join(f'{line}  # x = (["""\':\n' for line in statements(text))
 
 
 def joined(text):
     """Simple statements share a line, with each other and with their header."""
     lines = []
-    for line in reversed(_statements(text)):
+    for line in reversed(statements(text)):
         here, below = SIMPLE.fullmatch(line), SIMPLE.fullmatch(lines[-1]) if lines else None
         if here and below and here[1] == below[1]:
             line = f"{line}; {lines.pop().strip()}"
@@ -71,7 +71,7 @@ def _would_merge(left, right):
     return bool(is_word) or left == "from" or right == "for" or (left.isdigit() and right == ".")
 
 
-def _statements(text):
+def statements(text):
     return _relaid(text, None).splitlines()
 
 

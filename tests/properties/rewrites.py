@@ -7,7 +7,7 @@ import tokenize
 from itertools import pairwise
 
 # The rules say that these names state an intention.
-TELLING = re.compile(r"best|^out$|in_?place|^_+$")
+TELLING = re.compile(r"best|^out$|in_?place|^_+$|^rmse$")
 LIBRARIES = ("torch", "numpy", "collections", "typing", "functools", "copy")
 
 

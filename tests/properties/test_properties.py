@@ -1,7 +1,12 @@
-"""What must hold for any program. MLINT_FUZZ_EXAMPLES sets how many are generated."""
+"""What must hold for any program.
+
+A run tries a fixed share, so that the suite stays short. MLINT_FUZZ_EXAMPLES sets how many programs
+are generated, and then each case also meets every respelling and every rule.
+"""
 
 import ast
 import os
+import random
 import shutil
 from collections import Counter
 
@@ -9,13 +14,24 @@ import pytest
 
 from tests.properties.layouts import LAYOUTS
 from tests.properties.programs import generated, mutated
+from tests.properties.prose import amid_prose, as_comments, as_strings
 from tests.properties.rewrites import REWRITES
-from tests.rules.support import lint
+from tests.rules.support import RULES, lint
 from tests.support import ROOT
 
 CASES = ROOT / "tests" / "cases"
 FILES = sorted(CASES.glob("*/*.py"))
-EXAMPLES = int(os.environ.get("MLINT_FUZZ_EXAMPLES", 100))
+IS_THOROUGH = "MLINT_FUZZ_EXAMPLES" in os.environ
+EXAMPLES = int(os.environ.get("MLINT_FUZZ_EXAMPLES", 20))
+each_case = pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(CASES)))
+
+
+def share(choices, count, seed):
+    return choices if IS_THOROUGH else random.Random(seed).sample(choices, count)
+
+
+def rules_for(path):
+    return [rule for rule in RULES if IS_THOROUGH or rule.code.startswith(path.parent.name)]
 
 
 def assert_analysed(text):
@@ -33,27 +49,37 @@ def test_a_generated_program_is_analysed(seed):
 
 @pytest.mark.parametrize("seed", range(2 * EXAMPLES))
 def test_a_mutated_case_is_analysed(seed):
-    assert_analysed(mutated(FILES[seed % len(FILES)].read_text(encoding="utf-8"), seed))
+    path = random.Random(seed).choice(FILES)
+    assert_analysed(mutated(path.read_text(encoding="utf-8"), seed))
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(CASES)))
-def test_spelling_never_changes_a_finding(path):
-    def found(text):
-        definitions = [node for node in ast.parse(text).body if hasattr(node, "name")]
-        homes = {
-            n: each.name for each in definitions for n in range(each.lineno, each.end_lineno + 1)
-        }
-        return Counter((homes.get(each.line), each.code) for each in lint(text))
+def found(text, rules):
+    """How many findings of each code each definition has."""
+    definitions = [node for node in ast.parse(text).body if hasattr(node, "name")]
+    homes = {n: each.name for each in definitions for n in range(each.lineno, each.end_lineno + 1)}
+    return Counter((homes.get(each.line), each.code) for each in lint(text, rules=rules))
 
-    text = path.read_text(encoding="utf-8")
-    expected = found(text)
-    results = {rewrite.__name__: found(rewrite(text)) for rewrite in REWRITES + LAYOUTS}
+
+@each_case
+def test_spelling_and_prose_never_change_a_finding(path):
+    # The mark of a cell is a comment with a meaning, and the rewrites drop comments.
+    text, rules = path.read_text(encoding="utf-8").replace("# %%\n", ""), rules_for(path)
+    expected = found(text, rules)
+    rewrites = share([*REWRITES, *LAYOUTS, amid_prose], 3, path.name)
+    results = {rewrite.__name__: found(rewrite(text), rules) for rewrite in rewrites}
     differences = {
         name: {"lost": expected - result, "gained": result - expected}
         for name, result in results.items()
         if result != expected
     }
     assert differences == {}
+
+
+@each_case
+def test_code_that_is_turned_into_prose_has_no_findings(path):
+    text = path.read_text(encoding="utf-8")
+    for rewrite in (as_comments, as_strings):
+        assert lint(rewrite(text), rules=rules_for(path)) == ()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Runs the engine directly, with every rule."""
+"""Runs the engine directly, with every rule unless it is given some."""
 
 from textwrap import dedent
 
@@ -11,8 +11,8 @@ from mlint.syntax.splicing import apply
 RULES = [loaded(rule) for rule in registry() if not rule.code.startswith(("ML0", "E"))]
 
 
-def lint(text, path="/nowhere/sample.py", **options):
-    return analyse(text, str(path), RULES, Workspace(), **options).findings
+def lint(text, path="/nowhere/sample.py", rules=RULES, **options):
+    return analyse(text, str(path), rules, Workspace(), **options).findings
 
 
 def only(code, text, **options):
