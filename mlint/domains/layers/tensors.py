@@ -62,7 +62,8 @@ def is_random(tensor: cst.CSTNode) -> bool:
     names = (each for each in walk(tensor) if isinstance(each, cst.Name))
     made = (value for name in names for value in infer(name) if isinstance(value, Result))
     nodes = (*walk(tensor), *(node for value in made for node in walk(value.node)))
-    return any(isinstance(n, cst.Call) and _RANDOM.search(last_word(n.func)) for n in nodes)
+    calls = (node for node in nodes if isinstance(node, cst.Call))
+    return any(_RANDOM.search(called(c).rpartition(".")[2] or last_word(c.func)) for c in calls)
 
 
 def is_there_already(move: cst.Call, made: cst.CSTNode) -> bool:
