@@ -10,7 +10,8 @@ another method to load. Saving, loading or filling it at once is quiet, as is th
 but a Module.
 
 So is a placeholder that a real copy always replaces, because the loss to beat starts at infinity or
-the like. Where a score has to beat another literal, such as 0, the placeholder is a warning.
+the like. Where a score has to beat another literal, such as 0, the placeholder is a warning. So is
+a snapshot that a script never reads, or that is named as the last one.
 
 Use `copy.deepcopy`. The fix does so. It is unsafe, since the program then restores other weights.
 
@@ -54,7 +55,7 @@ def check(scope: Scope) -> Iterator[Report]:
             "keep a `copy.deepcopy`",
             related=trail(snapshot.source, "these are views, not copies"),
             fix=_deep_copy(snapshot),
-            level="warning" if doubt else "error",
+            level="warning" if doubt or snapshot.is_likely_harmless else "error",
         )
 
 

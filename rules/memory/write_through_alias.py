@@ -7,7 +7,7 @@ file.
 
 It is an error when the original is a mapped file, part of a frame, a global or an attribute, or
 when this function or a caller in its file is seen to use it again. Otherwise it is a warning, as
-the caller may drop it.
+the caller may drop it. After `.cpu()` it is a warning too, since that copies from a GPU.
 
 Quiet where writing is the purpose: the function's name ends in an underscore or is `__setitem__`,
 it has an `out` or `inplace` parameter, or the converted value is not used after the write.
@@ -24,12 +24,12 @@ from collections.abc import Iterator
 
 from mlint.domains.memory.copying import copies_at_entry
 from mlint.domains.memory.evidence import Witness, other_user
-from mlint.domains.memory.operations import TENSOR
+from mlint.domains.memory.operations import TENSOR, moves_to_accelerator
 from mlint.domains.memory.owners import Alias
 from mlint.domains.memory.purpose import is_kept_by_dataset, is_side_effect, overwritten
 from mlint.domains.memory.sites import WRITES_CONVERSION
 from mlint.domains.memory.writes import Write, helper_writes, writes
-from mlint.toolkit import Fix, Report, Scope, cst, quote, rule, trail
+from mlint.toolkit import Fix, Report, Scope, cst, method_name, quote, rule, trail, walk
 
 
 @rule("ML303", "write-through-alias", on=WRITES_CONVERSION, fixes="unsafe", level="warning")
@@ -40,19 +40,24 @@ def check(scope: Scope) -> Iterator[Report]:
         alias = next((each for each in found if each.entry not in reported), None)
         if not alias or not alias.bridge or not is_side_effect(write, alias):
             continue
+        if moves_to_accelerator(alias.culprit):
+            continue
         reported.update(each.entry for each in found)
         shares = "shares" if alias.is_certain else "may share"
         whose = "the caller's " if alias.parameter else ""
         witness = _witness(write, alias)
+        # Whoever writes `.cpu()` expects a GPU, from which that copies.
+        needs_cpu = any(method_name(node) == "cpu" for node in walk(alias.bridge.node))
+        doubt = ", if it is on the CPU" if needs_cpu else ""
         converted = trail(alias.bridge, "converted here, without a copy")
         yield Report(
             write.node,
             f"{quote(write.target)} {shares} memory with {whose}{quote(alias.culprit)}, which "
-            f"this in-place write changes too{'' if witness else ', if that is still in use'}",
+            f"this in-place write changes too{doubt if witness else ', if that is still in use'}",
             "copy it first, or compute out of place",
             related=(*converted, *filter(None, [witness])),
             fix=_copy_first(write, found, scope),
-            level="error" if witness else "warning",
+            level="error" if witness and not needs_cpu else "warning",
         )
 
 

@@ -106,7 +106,8 @@ def _not_accumulated(run: Training, zero: Event, backward: Event, step: Event) -
     of_zero, of_backward, of_step = ({structure(g.node) for g in each} for each in guards)
     if not of_zero <= of_backward & of_step or not of_backward <= of_step:
         return
-    if zero.moment.index < backward.moment.index and _accelerate_accumulates(zero):
+    is_early = zero.moment.index < backward.moment.index and not _follows_own_step(run, zero, step)
+    if is_early and _accelerate_accumulates(zero):
         problem = "erases the earlier batches' gradients on the batch that steps, so only it counts"
         yield _report(zero, backward, step, problem)
     own = (guard for guard in guards[2] if structure(guard.node) not in of_backward)
@@ -114,6 +115,12 @@ def _not_accumulated(run: Training, zero: Event, backward: Event, step: Event) -
         if number(period) != 1:
             yield _report(zero, backward, step, problem, _level(period, backward))
             return
+
+
+def _follows_own_step(run: Training, zero: Event, step: Event) -> bool:
+    """Then it only clears what an earlier step of the same batch has used."""
+    last = closest(zero.moment, _own_events(run, step, {}), forward=False)
+    return bool(last) and all(each.index < zero.moment.index for each in last)
 
 
 def _accelerate_accumulates(zero: Event) -> bool:

@@ -107,6 +107,14 @@ def _move(result: Result, source: Operand, positional: tuple[Operand, ...]) -> V
     return view
 
 
+def moves_to_accelerator(node: cst.CSTNode) -> bool:
+    """NumPy can only see a copy of what this gives."""
+    if not isinstance(node, cst.Call) or method_name(node) != "to":
+        return method_name(node) == "cuda"
+    given = (infer(each.value) for each in node.args)
+    return any(each and all(_device(v).startswith(_ACCELERATORS) for v in each) for each in given)
+
+
 def _is_rare_type(value: Value) -> bool:
     name = value.name if isinstance(value, Outside) else ""
     return name in facts.NARROW_TYPES or name.startswith("torch.cuda.")

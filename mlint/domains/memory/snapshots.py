@@ -11,7 +11,7 @@ from mlint.domains.memory.owners import way_to
 from mlint.domains.memory.placeholders import Odds, compares_scores, is_guarded_by_score, odds_of
 from mlint.domains.memory.sites import SETS_DATA
 from mlint.domains.memory.weights import live_weights
-from mlint.semantic.bindings import bindings_of, uses_of
+from mlint.semantic.bindings import bindings_of, global_reads, uses_of
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import (
     Binding,
@@ -34,6 +34,7 @@ from mlint.values.model import ALONE, At, Result
 from mlint.values.names import is_self, self_attribute
 
 _BEST = re.compile(r"(?<![a-z])best|Best|BEST")
+_LATEST = re.compile(r"(last|latest|final)_")
 _EPOCH_HOOK = re.compile(
     r"epoch_?(end|start|begin|complete)|(after|before|on)_\w*epoch|^on_(validation_end|evaluate)$"
 )
@@ -48,6 +49,7 @@ class Snapshot:
     value: cst.BaseExpression
     source: Result  # `model.state_dict()` or `weight.numpy()`
     is_likely_replaced: bool  # by a real copy
+    is_likely_harmless: bool  # Nothing in the script reads it, or it is named as the latest.
 
 
 def live_snapshots(scope: Scope) -> Iterator[Snapshot]:
@@ -62,7 +64,15 @@ def live_snapshots(scope: Scope) -> Iterator[Snapshot]:
         ):
             odds = max((odds_of(each, place) for each in _real_copies(keeper)), default=Odds.OPEN)
             if odds is not Odds.SURE:
-                yield Snapshot(place, value, source, odds is Odds.LIKELY)
+                yield Snapshot(place, value, source, odds is Odds.LIKELY, _is_idle(keeper))
+
+
+def _is_idle(keeper: Binding | cst.BaseExpression) -> bool:
+    if not isinstance(keeper, Binding):
+        return False
+    scope = keeper.step.scope
+    is_read = scope.is_function or uses_of(keeper) or global_reads(scope.outline, keeper.name)
+    return not is_read or bool(_LATEST.match(keeper.name))
 
 
 def _assignments(

@@ -1,0 +1,53 @@
+"""Forms from research code that look like a bug, and are none or only may be one."""
+
+from textwrap import dedent
+
+import pytest
+
+from tests.rules.support import lint
+
+TWO_OBJECTIVES = """
+    import accelerate
+    accelerator = accelerate.Accelerator(gradient_accumulation_steps=4)
+    optimizer = torch.optim.SGD(model.parameters())
+    for batch in loader:
+        with accelerator.accumulate(model):
+            accelerator.backward(first(batch))
+            {}
+            optimizer.zero_grad()
+            accelerator.backward(second(batch))
+            optimizer.step()
+"""
+THRESHOLD = """
+    def score(labels):
+        labels = labels{}
+        array = labels.detach(){}.numpy()
+        array[array > 0] = 1
+        return array.sum(), loss(labels)
+"""
+SNAPSHOT = """
+    model = nn.Linear(1, 1)
+    for epoch in range(9):
+        loss.backward()
+        optimizer.step()
+        if epoch % 2:
+            {0} = model.state_dict()
+    {1}
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "levels"),
+    [
+        ("ML517", TWO_OBJECTIVES.format("optimizer.step()"), []),
+        ("ML517", TWO_OBJECTIVES.format("pass"), ["error"]),
+        ("ML303", THRESHOLD.format("", ""), ["error"]),
+        ("ML303", THRESHOLD.format("", ".cpu()"), ["warning"]),
+        ("ML303", THRESHOLD.format(".to(device='cuda')", ".cpu()"), []),
+        ("ML304", SNAPSHOT.format("best", "model.load_state_dict(best)"), ["error"]),
+        ("ML304", SNAPSHOT.format("best", ""), ["warning"]),
+        ("ML304", SNAPSHOT.format("last_state", "model.load_state_dict(last_state)"), ["warning"]),
+    ],
+)
+def test_level(code, text, levels):
+    assert [each.level for each in lint(dedent(text)) if each.code == code] == levels
