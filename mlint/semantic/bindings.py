@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlint.semantic.flow import Binding, ancestors, parent, step_of
 from mlint.semantic.memo import memo, query
-from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with, span_of, top_level_of
+from mlint.semantic.scopes import Scope, body_of, line_of, scope_of, scopes_with, top_level_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function, Outline
 
@@ -56,7 +56,7 @@ def globals_at_def(name: cst.Name) -> tuple[Binding, ...]:
         return ()
     # The top level has a `pass` in the place of each function, unless the file is one tree.
     for node in (*top.all(cst.Pass), *top.all(cst.FunctionDef)):
-        if function.first <= span_of(node).line <= function.last:
+        if function.first <= line_of(node) <= function.last:
             return top.flow.reaching(name.value, step_of(node))
     return ()
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar
 
 from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
 from mlint.base.lazy import lazy
 from mlint.semantic import flow_builder
-from mlint.semantic.flow import Binding, Flow, Links, Step, step_of
+from mlint.semantic.flow import Binding, Flow, Links, Step, ancestors, step_of
 from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
 from mlint.syntax.digests import Digest
@@ -145,6 +146,11 @@ def holder_of(node: cst.CSTNode) -> Scope:
 
 def span_of(node: cst.CSTNode) -> Span:
     return holder_of(node).tree.span(node)
+
+
+def line_of(node: cst.CSTNode) -> int:
+    """A line of its statement. Unlike a span, a draft knows this."""
+    return scope_of(node).tree.line_of(chain([node], ancestors(node)))
 
 
 def body_of(function: Function) -> Scope | None:

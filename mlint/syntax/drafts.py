@@ -32,9 +32,10 @@ class Undraftable(Exception):
     """Code that is left to libcst's parser."""
 
 
-def draft_of(module: ast.Module, text: str) -> cst.Module:
-    drafted: cst.Module = make.Module(_Drafter(text).lines_of(module.body))
-    return drafted
+def draft_of(module: ast.Module, text: str) -> tuple[cst.Module, dict[cst.CSTNode, int]]:
+    """With the line on which each statement starts."""
+    drafter = _Drafter(text)
+    return make.Module(drafter.lines_of(module.body)), drafter.starts
 
 
 def _operator(operator: ast.AST, suffix: str = "") -> Any:
@@ -47,6 +48,7 @@ class _Drafter:
 
     def __init__(self, text: str) -> None:
         self.lines = text.encode().split(b"\n")  # CPython's columns count bytes.
+        self.starts: dict[cst.CSTNode, int] = {}
 
     def node(self, node: Any) -> Any:
         return None if node is None else _METHODS.get(type(node), _unknown)(self, node)
@@ -250,7 +252,7 @@ class _Drafter:
     def lines_of(self, body: list[ast.stmt]) -> list[Any]:
         lines: list[Any] = []
         for statement in body:
-            drafted = self.node(statement)
+            drafted = self.statement(statement)
             if hasattr(statement, "body"):
                 lines.append(drafted)
             elif self.starts_line(statement) or not lines:
@@ -259,13 +261,17 @@ class _Drafter:
                 lines[-1].body.append(drafted)
         return lines
 
+    def statement(self, node: ast.stmt) -> Any:
+        self.starts[drafted := self.node(node)] = node.lineno
+        return drafted
+
     def starts_line(self, statement: ast.stmt) -> bool:
         return not self.lines[statement.lineno - 1][: statement.col_offset].strip()
 
     def block(self, body: list[ast.stmt]) -> Any:
         if self.starts_line(body[0]):
             return make.IndentedBlock(self.lines_of(body))
-        return make.SimpleStatementSuite([self.node(each) for each in body])
+        return make.SimpleStatementSuite([self.statement(each) for each in body])
 
     def otherwise(self, body: list[ast.stmt]) -> Any:
         return make.Else(self.block(body)) if body else None

@@ -42,7 +42,7 @@ def tree_of(text: str, first_line: int, as_draft: bool) -> Tree:
         from mlint.syntax.drafts import Undraftable, draft_of
 
         with suppress(Undraftable, SyntaxError, cst.ParserSyntaxError, cst.CSTValidationError):
-            return Draft(draft_of(parse_strictly(text), text), text, first_line)
+            return Draft(*draft_of(parse_strictly(text), text), text, first_line)
     return Tree(text, first_line)
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import dataclasses
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -58,6 +58,10 @@ class Tree:
         end_line, end_column = self._locate(place.end, is_end=True)
         return Span(line + self.first_line, column + 1, end_line + self.first_line, end_column + 1)
 
+    def line_of(self, nodes: Iterable[cst.CSTNode]) -> int:
+        """A line of the statement that holds a node. Give the node, and then what it lies in."""
+        return self.span(next(iter(nodes))).line
+
     def holds(self, node: cst.CSTNode) -> bool:
         return node in self._places
 
@@ -81,8 +85,15 @@ class Tree:
 class Draft(Tree):
     """A tree with no layout, which is far quicker to make."""
 
-    def __init__(self, module: cst.Module, text: str, first_line: int) -> None:
+    def __init__(
+        self, module: cst.Module, starts: dict[cst.CSTNode, int], text: str, first_line: int
+    ) -> None:
         self.module, self.text, self.first_line = module, text, first_line
+        self._starts = starts
+
+    def line_of(self, nodes: Iterable[cst.CSTNode]) -> int:
+        start = next((self._starts[node] for node in nodes if node in self._starts), 1)
+        return start + self.first_line - 1
 
     def span(self, node: cst.CSTNode) -> Span:
         raise LayoutNeeded

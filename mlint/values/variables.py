@@ -16,7 +16,7 @@ from mlint.semantic.definitions import (
 )
 from mlint.semantic.flow import Binding, parent, step_of
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import scope_of, span_of
+from mlint.semantic.scopes import line_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.values.annotations import declared_instances
@@ -89,7 +89,7 @@ def _defined_before(name: cst.Name, found: tuple[Symbol, ...]) -> tuple[Symbol, 
     own = [s for s in found if isinstance(s, Function | Class) and s.outline is scope.outline]
     if scope.is_function or len(own) < 2 or not all(each.is_unconditional for each in own):
         return found
-    line = span_of(name).line
+    line = line_of(name)
     return tuple([each for each in own if each.first <= line][-1:]) or found
 
 

@@ -41,7 +41,7 @@ def shape(module):
 
 
 def assert_equal(text):
-    assert shape(draft_of(ast.parse(text), text)) == shape(cst.parse_module(text))
+    assert shape(draft_of(ast.parse(text), text)[0]) == shape(cst.parse_module(text))
 
 
 @pytest.mark.parametrize("text", FORMS)
