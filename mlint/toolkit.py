@@ -94,8 +94,9 @@ from mlint.values.model import (
     invocations_of,
     only,
 )
+from mlint.values.moves import Use
 from mlint.values.names import called, is_self, origins, qualified_name, self_attribute
 from mlint.values.results import calls_of, operations
 from mlint.values.timeline import Loop, Moment, Timeline, nearest, reachable, timeline
 from mlint.values.types import types_of
-from mlint.values.uses import Use, derived_uses, influences, uses
+from mlint.values.uses import derived_uses, influences, uses

@@ -16,7 +16,8 @@ from mlint.catalog.rule import Report, Rule
 from mlint.checking.placing import placed_in
 from mlint.semantic.memo import Memo, Trees, memo
 from mlint.semantic.scopes import Scope, holder_of, parse_function, parse_top_level, span_of
-from mlint.semantic.selection import Unit, selected
+from mlint.semantic.selection import selected
+from mlint.semantic.suppliers import Unit
 from mlint.semantic.workspace import Workspace
 from mlint.syntax.outline import Function
 

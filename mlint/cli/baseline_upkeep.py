@@ -11,7 +11,7 @@ from mlint.base.paths import shortened
 from mlint.checking.check import Target
 from mlint.cli.arguments import Arguments
 from mlint.formats.common import counted
-from mlint.running.baseline import Baseline, Entry
+from mlint.running.baseline import Baseline, BaselineEntry
 from mlint.running.run import Results, Run
 
 
@@ -58,14 +58,14 @@ class BaselineUpkeep:
                 fails |= self._tell_of(baseline, stale)
         return fails
 
-    def _prune(self, baseline: Baseline, stale: Sequence[Entry]) -> None:
+    def _prune(self, baseline: Baseline, stale: Sequence[BaselineEntry]) -> None:
         if stale:
             baseline.drop(stale)
             baseline.write()
         left = f"{shortened(baseline.path)} lists {counted(len(baseline), 'finding')}"
         self.inform(f"dropped {_stale_entries(stale)}; {left}")
 
-    def _tell_of(self, baseline: Baseline, stale: Sequence[Entry]) -> bool:
+    def _tell_of(self, baseline: Baseline, stale: Sequence[BaselineEntry]) -> bool:
         folder = os.path.dirname(baseline.path)
         paths = (os.path.normpath(os.path.join(folder, entry.path)) for entry in stale)
         failing = [
@@ -96,5 +96,5 @@ class BaselineUpkeep:
             return False
 
 
-def _stale_entries(entries: Sequence[Entry]) -> str:
+def _stale_entries(entries: Sequence[BaselineEntry]) -> str:
     return counted(len(entries), "stale entry", "stale entries")

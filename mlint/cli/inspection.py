@@ -13,7 +13,7 @@ from mlint.cli import streams
 from mlint.cli.arguments import STDIN, Arguments
 from mlint.discovery.walk import SUFFIXES, discover, is_dropping
 from mlint.formats.common import counted, printable, wrapped
-from mlint.settings.description import Row, describe
+from mlint.settings.description import ShownSetting, describe
 from mlint.settings.resolver import Resolver
 
 
@@ -26,7 +26,7 @@ def show_files(arguments: Arguments) -> int:
 def show_settings(arguments: Arguments) -> int:
     """One block for each set of files that have the same settings."""
     resolver, paths = arguments.resolver(), _paths(arguments)
-    groups: dict[tuple[Row, ...], list[str]] = {}
+    groups: dict[tuple[ShownSetting, ...], list[str]] = {}
     for path in discover(paths, resolver):
         groups.setdefault(describe(resolver, path), []).append(path)
     blocks = [(_heading(files), rows) for rows, files in groups.items()] or [
@@ -56,7 +56,7 @@ def _heading(files: Sequence[str]) -> str:
     return f"Settings for {files[0]}{others}"
 
 
-def _block(heading: str, rows: Sequence[Row], width: int) -> Iterator[str]:
+def _block(heading: str, rows: Sequence[ShownSetting], width: int) -> Iterator[str]:
     yield from wrapped(printable(heading), width)
     margin = 4 + max(len(row.key) for row in rows)
     for key, value, origin in rows:

@@ -14,7 +14,7 @@ from mlint.cli import streams
 from mlint.cli.arguments import STDIN, Arguments
 from mlint.cli.baseline_upkeep import BaselineUpkeep
 from mlint.cli.progress import ProgressBar
-from mlint.cli.report import Report
+from mlint.cli.report import Reporter
 from mlint.discovery.walk import discover
 from mlint.formats import template
 from mlint.formats.common import counted
@@ -29,7 +29,7 @@ class LintCommand:
         self._is_stdin = STDIN in self._paths
         # As a filter, mlint gives standard output to the fixed code.
         self._is_filter = self._is_stdin and arguments.fix and not arguments.diff
-        self._report = Report(arguments, sys.stderr if self._is_filter else sys.stdout)
+        self._report = Reporter(arguments, sys.stderr if self._is_filter else sys.stdout)
         self._bar = ProgressBar(
             enabled=streams.is_terminal(sys.stderr) and not arguments.quiet,
             color=streams.wants_color(arguments.color, on_terminal=True),

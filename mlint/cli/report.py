@@ -18,7 +18,7 @@ from mlint.formats.summary import advice, summary
 from mlint.running.run import Results
 
 
-class Report:
+class Reporter:
     """Made before the run, so that a bad format is refused before the work."""
 
     def __init__(self, arguments: Arguments, stream: TextIO) -> None:

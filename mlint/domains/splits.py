@@ -24,20 +24,20 @@ _LOADER = "torch.utils.data.DataLoader"
 SPLITTERS = (_SUBSET, *_RANDOM_SPLITS)
 
 
-class View(NamedTuple):
+class DatasetView(NamedTuple):
     value: Instance | Part
     call: cst.Call
     datasets: Values
 
-    def is_same_as(self, other: View) -> bool:
+    def is_same_as(self, other: DatasetView) -> bool:
         keys = [getattr(each.value, "key", None) for each in (self, other)]
         return self.call is other.call and keys[0] == keys[1] and self._has_run_of(other)
 
-    def _has_run_of(self, other: View) -> bool:
+    def _has_run_of(self, other: DatasetView) -> bool:
         made = [getattr(each.value, "whole", each.value) for each in (self, other)]
         return is_same(*made)
 
-    def shares_with(self, other: View) -> bool:
+    def shares_with(self, other: DatasetView) -> bool:
         if self.call is other.call:
             return self._has_run_of(other) or may_be_same(self.datasets, other.datasets)
         return self.datasets == other.datasets and may_be_same(self.datasets, other.datasets)
@@ -47,7 +47,7 @@ class Setting(NamedTuple):
     """`view.dataset.name = given`"""
 
     target: cst.BaseExpression
-    view: View
+    view: DatasetView
     given: At
 
     @property
@@ -87,12 +87,12 @@ class Setting(NamedTuple):
         return not (is_replaced and can_follow(read, first.target, same_pass=True))
 
 
-def view_of(node: cst.BaseExpression) -> View | None:
+def view_of(node: cst.BaseExpression) -> DatasetView | None:
     values = infer(node).present
     return _view(values[0]) if len(values) == 1 else None
 
 
-def _view(value: Value) -> View | None:
+def _view(value: Value) -> DatasetView | None:
     if isinstance(value, Instance) and value.operation == _SUBSET:
         built = value.invocation
         is_copy = not built or built.call is not value.node
@@ -102,7 +102,7 @@ def _view(value: Value) -> View | None:
         return None
     if is_copy or not built:
         return None
-    return View(value, built.call, infer(built.operand(0, "dataset")))
+    return DatasetView(value, built.call, infer(built.operand(0, "dataset")))
 
 
 def settings(stores: list[Store]) -> list[Setting]:
@@ -117,7 +117,7 @@ def settings(stores: list[Store]) -> list[Setting]:
     return found
 
 
-def _is_given_dataset(view: View, scope: Scope) -> bool:
+def _is_given_dataset(view: DatasetView, scope: Scope) -> bool:
     """As by `view.dataset = copy(full)`, there or where the view is made."""
     scopes = {scope, scope_of(view.call)}
     stores = (store for each in scopes for store in each.stores_by_attribute.get("dataset", ()))
@@ -125,7 +125,7 @@ def _is_given_dataset(view: View, scope: Scope) -> bool:
     return any(map(view.is_same_as, others))
 
 
-def mentions(scope: Scope, setting: Setting) -> Iterator[tuple[cst.BaseExpression, View]]:
+def mentions(scope: Scope, setting: Setting) -> Iterator[tuple[cst.BaseExpression, DatasetView]]:
     """Where another view of the dataset is used after `setting`, or is kept for later."""
     kept = [store.target for store in scope.stores if self_attribute(store.target)]
     named: list[cst.BaseExpression] = [*scope.all(cst.Name), *scope.all(cst.Attribute)]

@@ -15,7 +15,7 @@ _WEIGHTED = re.compile(
 )
 
 
-class Switch(NamedTuple):
+class StateSwitch(NamedTuple):
     """An argument that gives a layer state when it is true."""
 
     position: int
@@ -24,11 +24,20 @@ class Switch(NamedTuple):
 
 
 _SWITCHES = {
-    r"(Sync)?BatchNorm(\dd)?": (Switch(3, "affine", True), Switch(4, "track_running_stats", True)),
-    r"LazyBatchNorm\dd": (Switch(2, "affine", True), Switch(3, "track_running_stats", True)),
-    r"InstanceNorm\dd": (Switch(3, "affine", False), Switch(4, "track_running_stats", False)),
-    r"GroupNorm": (Switch(3, "affine", True),),
-    r"LayerNorm|RMSNorm": (Switch(2, "elementwise_affine", True),),
+    r"(Sync)?BatchNorm(\dd)?": (
+        StateSwitch(3, "affine", True),
+        StateSwitch(4, "track_running_stats", True),
+    ),
+    r"LazyBatchNorm\dd": (
+        StateSwitch(2, "affine", True),
+        StateSwitch(3, "track_running_stats", True),
+    ),
+    r"InstanceNorm\dd": (
+        StateSwitch(3, "affine", False),
+        StateSwitch(4, "track_running_stats", False),
+    ),
+    r"GroupNorm": (StateSwitch(3, "affine", True),),
+    r"LayerNorm|RMSNorm": (StateSwitch(2, "elementwise_affine", True),),
 }
 PARAMETERS = table("Parameter UninitializedParameter", "torch.nn.")
 # The methods of a list or a dict that torch's containers have too, with how many arguments.
@@ -149,7 +158,7 @@ def has_weights(name: str) -> bool:
     return bool(_WEIGHTED.fullmatch(name))
 
 
-def state_switches(name: str) -> tuple[Switch, ...]:
+def state_switches(name: str) -> tuple[StateSwitch, ...]:
     found = (
         s for pattern, s in _SWITCHES.items() if re.fullmatch(rf"torch\.nn\.({pattern})", name)
     )

@@ -22,10 +22,10 @@ VERSION = 1
 CodesFor = Callable[[str], frozenset[str]]
 """Tells which rules ran on a file."""
 _Key = TypeVar("_Key")
-_Side = TypeVar("_Side", "Entry", Finding)
+_Side = TypeVar("_Side", "BaselineEntry", Finding)
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """Text and no digest: a reviewer can read it, and a later release can still match it."""
 
     path: str
@@ -35,10 +35,10 @@ class Entry(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, path: str, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, path: str, entries: Iterable[BaselineEntry] = ()) -> None:
         self.path = path
         self._folder = os.path.dirname(path)
-        self._by_file: dict[str, list[Entry]] = {}
+        self._by_file: dict[str, list[BaselineEntry]] = {}
         for entry in entries:
             self._by_file.setdefault(_composed(entry.path), []).append(entry)
 
@@ -50,13 +50,13 @@ class Baseline:
 
     def stale(
         self, outcomes: Mapping[str, Outcome], roots: Sequence[str], codes_for: CodesFor
-    ) -> list[Entry]:
+    ) -> list[BaselineEntry]:
         """The entries that a run over `roots` shows to hide nothing."""
         # Working out a file's name here is slow, and most files have no entry.
         listed = {name.rpartition("/")[2] for name in self._by_file}
         paths = (path for path in outcomes if _composed(os.path.basename(path)) in listed)
         checked = {self._name(path): path for path in paths}
-        stale: list[Entry] = []
+        stale: list[BaselineEntry] = []
         for name, entries in sorted(self._by_file.items()):
             if name not in checked:
                 stale += entries if self._was_deleted(name, roots) else []
@@ -65,7 +65,7 @@ class Baseline:
                 stale += _unpaired([each for each in entries if each.code in ran], findings)
         return stale
 
-    def drop(self, entries: Iterable[Entry]) -> None:
+    def drop(self, entries: Iterable[BaselineEntry]) -> None:
         for entry in entries:
             self._by_file[_composed(entry.path)].remove(entry)
 
@@ -79,7 +79,9 @@ class Baseline:
         else:
             kept = [entry for entry in old if entry.code not in codes]
         bugs = (each for each in findings if each.code not in NOT_CHECKED)
-        self._by_file[name] = kept + [Entry(name, b.code, b.scope, b.statement) for b in bugs]
+        self._by_file[name] = kept + [
+            BaselineEntry(name, b.code, b.scope, b.statement) for b in bugs
+        ]
 
     def forget_deleted_files(self, roots: Sequence[str], checked: Iterable[str]) -> None:
         for name in self._by_file.keys() - map(self._name, checked):
@@ -113,7 +115,7 @@ class Baseline:
         return _composed(min(choices, key=lambda choice: choice.count("../")))
 
 
-def read_entries(path: str) -> list[Entry]:
+def read_entries(path: str) -> list[BaselineEntry]:
     if not os.path.isfile(path):
         raise _error(path, "no such file; create it with --update-baseline")
     try:
@@ -131,14 +133,14 @@ def read_entries(path: str) -> list[Entry]:
         raise _error(path, 'not an mlint baseline: it has no "findings" list')
     entries = []
     for number, row in enumerate(document["findings"], 1):
-        for key in Entry._fields:
+        for key in BaselineEntry._fields:
             if not isinstance(row, dict) or not isinstance(row.get(key), str):
                 raise _error(path, f'entry {number} has no "{key}" string')
-        entries.append(Entry(*(row[key] for key in Entry._fields)))
+        entries.append(BaselineEntry(*(row[key] for key in BaselineEntry._fields)))
     return [entry for entry in entries if entry.code not in NOT_CHECKED]
 
 
-def _unpaired(ours: Sequence[_Side], theirs: Sequence[Entry | Finding]) -> list[_Side]:
+def _unpaired(ours: Sequence[_Side], theirs: Sequence[BaselineEntry | Finding]) -> list[_Side]:
     """An entry pairs with one finding: in its own function, or else anywhere in the file."""
     exact = Counter((each.code, essence(each.statement), each.scope) for each in theirs)
     left = [

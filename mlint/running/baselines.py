@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from mlint.base.findings import Finding
 from mlint.base.paths import is_within, project_top
 from mlint.checking.check import Outcome
-from mlint.running.baseline import Baseline, Entry, read_entries
+from mlint.running.baseline import Baseline, BaselineEntry, read_entries
 from mlint.settings.resolver import DEFAULT_BASELINE, Resolver
 
 
@@ -39,7 +39,7 @@ class Baselines:
 
     def stale(
         self, outcomes: Mapping[str, Outcome], roots: Sequence[str]
-    ) -> dict[Baseline, list[Entry]]:
+    ) -> dict[Baseline, list[BaselineEntry]]:
         """For each baseline that was loaded, the entries that hide nothing any more."""
         return {each: each.stale(outcomes, roots, self._codes) for each in self._loaded.values()}
 

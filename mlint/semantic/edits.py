@@ -14,7 +14,7 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of, span_of
 from mlint.syntax import cst
 from mlint.syntax.digests import Import
-from mlint.syntax.importing import Imports
+from mlint.syntax.importing import ImportTable
 from mlint.syntax.outline import Outline
 from mlint.syntax.trees import dotted
 
@@ -133,8 +133,8 @@ def spelled(qualified: str, at: cst.CSTNode) -> tuple[str, tuple[Edit, ...]] | N
 
 
 @query()
-def _imports_of(outline: Outline) -> Imports:
-    return Imports(outline)
+def _imports_of(outline: Outline) -> ImportTable:
+    return ImportTable(outline)
 
 
 def statement_of(node: cst.CSTNode) -> cst.CSTNode:

@@ -14,27 +14,29 @@ from mlint.settings.patterns import Patterns
 from mlint.settings.resolver import Resolver, Settings
 
 
-class Row(NamedTuple):
+class ShownSetting(NamedTuple):
     key: str
     value: str
     origin: str = ""
     """A file or a flag. A default has none."""
 
 
-def describe(resolver: Resolver, path: str) -> tuple[Row, ...]:
+def describe(resolver: Resolver, path: str) -> tuple[ShownSetting, ...]:
     path = os.path.abspath(path)
     settings, codes = resolver.settings_for(path), resolver.checks_for(path).codes
     off = (rule.code for rule in registry() if rule.code not in codes | NOT_CHECKED)
     torch = resolver.torch_in(os.path.dirname(path))
     return (
-        Row("config", shortened(settings.config.file) or "none"),
-        Row("rules on", _listed(sorted(codes))),
-        Row("rules off", _listed(off)),
+        ShownSetting("config", shortened(settings.config.file) or "none"),
+        ShownSetting("rules on", _listed(sorted(codes))),
+        ShownSetting("rules off", _listed(off)),
         *_given(settings, "select", "extend-select", "ignore", "strict", "unfixable"),
         *_per_file_ignores(settings, path),
-        Row("torch-version", "{}.{}".format(*torch.version), torch.origin)
+        ShownSetting("torch-version", "{}.{}".format(*torch.version), torch.origin)
         if torch
-        else Row("torch-version", "any, since no setting or requirement gives a lower bound"),
+        else ShownSetting(
+            "torch-version", "any, since no setting or requirement gives a lower bound"
+        ),
         _in_force(settings, "fail-on", settings.fail_on),
         _in_force(settings, "baseline", shortened(resolver.baseline_for(path) or "") or "none"),
         _in_force(settings, "fail-on-stale", settings.fail_on_stale),
@@ -43,27 +45,27 @@ def describe(resolver: Resolver, path: str) -> tuple[Row, ...]:
     )
 
 
-def _given(settings: Settings, *keys: str) -> Iterator[Row]:
+def _given(settings: Settings, *keys: str) -> Iterator[ShownSetting]:
     """What the config says and then what the flags say, which overrules it or adds to it."""
     for layer in (settings.config, settings.flags):
         for key in keys:
             value = getattr(layer, key.replace("-", "_"))
             if value is not None and (key == "select" or _shown(value) != "none"):
-                yield Row(key, _shown(value), _origin(layer, key))
+                yield ShownSetting(key, _shown(value), _origin(layer, key))
 
 
-def _in_force(settings: Settings, key: str, value: object) -> Row:
+def _in_force(settings: Settings, key: str, value: object) -> ShownSetting:
     layers = (settings.flags, settings.config)
     saying = (layer for layer in layers if getattr(layer, key.replace("-", "_")) is not None)
-    return Row(key, _shown(value), next((_origin(layer, key) for layer in saying), ""))
+    return ShownSetting(key, _shown(value), next((_origin(layer, key) for layer in saying), ""))
 
 
-def _per_file_ignores(settings: Settings, path: str) -> Iterator[Row]:
+def _per_file_ignores(settings: Settings, path: str) -> Iterator[ShownSetting]:
     for layer in (settings.config, settings.flags):
         for patterns, ignored in layer.per_file_ignores:
             if patterns.cover(path):
                 value = f"{_shown(patterns)}: {_shown(ignored)}"
-                yield Row("per-file-ignores", value, _origin(layer, "per-file-ignores"))
+                yield ShownSetting("per-file-ignores", value, _origin(layer, "per-file-ignores"))
 
 
 def _origin(layer: Options, key: str) -> str:

@@ -21,7 +21,6 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 class Construct(Enum):
     LOOP = auto()  # or a comprehension
-    DISPLAY = auto()  # a list, tuple or dict is written out, or comprehended
     REPETITION = auto()  # [f()] * n
     JOINED_CONTEXTS = auto()  # with a and b:
     IN_PLACE_WRITE = auto()  # a += b, a[i] = b, or f(out=a)
@@ -143,7 +142,6 @@ def digest_of(roots: Iterable[ast.AST]) -> Digest:
 
 _CONSTRUCTS: dict[type, Construct] = {
     **dict.fromkeys((ast.For, ast.AsyncFor, ast.While, ast.comprehension), Construct.LOOP),
-    **dict.fromkeys((ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp), Construct.DISPLAY),
     **dict.fromkeys((ast.Return, ast.Yield, ast.YieldFrom), Construct.RESULT),
     ast.AugAssign: Construct.IN_PLACE_WRITE,
     ast.Lambda: Construct.INNER_FUNCTION,

@@ -28,7 +28,7 @@ class _Line(NamedTuple):
     node: ast.stmt
 
 
-class Imports:
+class ImportTable:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._body = parsing.parse(outline.text).body

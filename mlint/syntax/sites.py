@@ -2,6 +2,9 @@
 
 A site only saves time, so it must be generous: it may take a definition that has no finding, but
 never leave out one that has. Names are given in full or by their last word.
+
+The marks come first, and then the sites that look around. Those follow at most two imports from
+file to file (`MAX_CROSSINGS`), as the value model does.
 """
 
 from __future__ import annotations
@@ -15,6 +18,8 @@ from mlint.syntax.makers import ALTERED
 
 
 class Site:
+    """A test of one definition. `mlint.semantic.selection` matches it."""
+
     def __and__(self, other: Site) -> Site:
         return AllOf(self, other)
 
@@ -24,18 +29,22 @@ class Site:
 
 @dataclass(frozen=True, eq=False)
 class AllOf(Site):
+    """`first & second`. The second is tried only where the first holds: put the cheap one first."""
+
     first: Site
     second: Site
 
 
 @dataclass(frozen=True, eq=False)
 class AnyOf(Site):
+    """`first | second`."""
+
     first: Site
     second: Site
 
 
 class Mark(Site):
-    """A site that a digest settles."""
+    """A site that the definition's own digest settles."""
 
     def __init__(self, *names: str | Iterable[str]) -> None:
         given = (name for each in names for name in ([each] if isinstance(each, str) else each))
@@ -110,6 +119,8 @@ class Has(Mark):
 
 
 class DefinesClass(Has):
+    """It holds a class statement. For plugins."""
+
     def __init__(self) -> None:
         super().__init__(Construct.CLASS)
 
@@ -149,8 +160,27 @@ class Under(Site):
     mark: Mark
 
 
+class Reaches(Site):
+    """The mark is in it, or in the project's code that it may call or get a value from.
+
+    That takes in the functions, classes and globals that it names, up to two files away, the
+    methods that set the attributes that it reads, and its callers in its own file.
+    """
+
+    # Every mark that is looked for at a distance, so that one search serves them all.
+    watched: list[Mark] = []  # noqa: RUF012
+
+    def __init__(self, mark: Mark) -> None:
+        self.mark = mark
+        self.bit = 1 << len(self.watched)
+        self.watched.append(mark)
+
+
 class Refers(Site):
-    """It names one of these outside things, which are given in full. `self.dropout` is none."""
+    """It names one of these outside things, which are given in full. Only for `Runs`.
+
+    Unlike `Uses`, it resolves the name: `self.dropout` is not `torch.nn.functional.dropout`.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = frozenset(names)
@@ -159,7 +189,10 @@ class Refers(Site):
 
 @dataclass(frozen=True, eq=False)
 class Runs(Site):
-    """As `Reaches`, but only through functions and its own class, and not from its callers."""
+    """The mark is in it, or in a function, global or own method that it leads to by name.
+
+    It looks up to two files away. Unlike `Reaches`, it takes no other class and no caller.
+    """
 
     mark: Mark | Refers
     skips_methods: bool = False  # but not the functions that they keep in attributes
@@ -181,8 +214,8 @@ class Receives(Site):
     """It matches `source`, or may be handed a value by code that does.
 
     That takes in the functions that it names and that return something, the globals that it names
-    and the methods that set the attributes that it reads. Unlike `Reaches`, no other object and no
-    caller.
+    and the methods that set the attributes that it reads. Of a class it takes only the members
+    that it names, and unlike `Reaches` it takes no caller. It looks up to two files away.
     """
 
     source: Site
@@ -190,22 +223,6 @@ class Receives(Site):
 
 @dataclass(frozen=True, eq=False)
 class Invokes(Site):
-    """It calls a function or a constructor of the project that has the mark itself."""
+    """It names a function, method or constructor of the project that has the mark itself."""
 
     mark: Mark
-
-
-class Reaches(Site):
-    """The mark is in it, or in the project's code that it may call or get a value from.
-
-    That takes in the functions, classes and globals that it names, in any file, the methods that
-    set the attributes that it reads, and its callers in its own file.
-    """
-
-    # Every mark that is looked for at a distance, so that one search serves them all.
-    watched: list[Mark] = []  # noqa: RUF012
-
-    def __init__(self, mark: Mark) -> None:
-        self.mark = mark
-        self.bit = 1 << len(self.watched)
-        self.watched.append(mark)

@@ -12,20 +12,16 @@ from mlint.semantic.flow import ancestors, parent, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import scope_of
 from mlint.syntax import cst
-from mlint.syntax.makers import DISPLAY
 from mlint.syntax.targets import parameters_of
-from mlint.values.calls import referenced_function
-from mlint.values.frames import invocation_of, positional_parameters, spread, unwrapped
+from mlint.values.frames import invocation_of, positional_parameters, unwrapped
 from mlint.values.inference import (
     element_of,
     infer,
     item_of,
-    meaning_of,
-    operator_result,
     part_of,
     result_of,
 )
-from mlint.values.keys import key_of, keys_meet, subscript_key
+from mlint.values.keys import key_of, subscript_key
 from mlint.values.model import (
     EACH,
     SHALLOW,
@@ -33,20 +29,18 @@ from mlint.values.model import (
     UNKNOWN_VALUE,
     At,
     Container,
-    Context,
     Frame,
     Instance,
     Invocation,
     Key,
     Operand,
-    Result,
     Value,
     Values,
     only,
     union,
 )
-from mlint.values.results import outside_function, outside_method
-from mlint.values.uses import Use, uses_that_may_fill
+from mlint.values.moves import Use
+from mlint.values.uses import uses_that_may_fill
 
 
 class Entry(NamedTuple):
@@ -56,8 +50,7 @@ class Entry(NamedTuple):
 
 
 _Entries = Iterator[Entry]
-_DISPLAYS = ("Tuple", "List", "Set", "Dict", "ListComp", "SetComp", "DictComp", "GeneratorExp")
-_COPIES = passing.SEQUENCE_COPIES | passing.REGROUPINGS | passing.CHAINS | passing.MAPPINGS
+REPACKERS = passing.SEQUENCE_COPIES | passing.REGROUPINGS | passing.CHAINS | passing.MAPPINGS
 _IMMUTABLE = ("tuple", "prepared", "*arguments", "generator", "row", "enumerate", *passing.ZIPS)
 _MAX_ENTRIES = 200
 
@@ -100,93 +93,7 @@ def contents(values: Values) -> Values:
     return union(found)
 
 
-@meaning_of(*_DISPLAYS)
-def _display(node: cst.BaseExpression, context: Context) -> Values:
-    return only(Container("display", node, context))
-
-
-@meaning_of("BinaryOperation")
-def _joined(node: cst.BinaryOperation, context: Context) -> Values:
-    """It is one on lists only if a side is written as a list, or names one or its maker."""
-    if context is not SHALLOW and isinstance(node.operator, cst.Add | cst.Multiply):
-        sides = (each for side in (node.left, node.right) for each in infer(side, SHALLOW))
-        if any(map(_is_listed, sides)) or _is_joined(node.left, context):
-            return only(Container(type(node.operator).__name__, node, context))
-    return only(operator_result(node, context))
-
-
-def _is_joined(side: cst.BaseExpression, context: Context) -> bool:
-    is_operation = isinstance(side, cst.BinaryOperation)
-    return is_operation and any(isinstance(each, Container) for each in infer(side, context))
-
-
-def _is_listed(value: Value) -> bool:
-    """Of a SHALLOW value: a container, or the result of a helper that returns only such."""
-    if not isinstance(value, Result) or not isinstance(value.node, cst.Call):
-        return isinstance(value, Container)
-    helper = referenced_function(value.node.func)
-    return bool(helper and helper.digest.returned == {DISPLAY})
-
-
-@meaning_of("Subscript")
-def _subscript(node: cst.Subscript, context: Context) -> Values:
-    at = At(node, context)
-    if context is SHALLOW:
-        return part_of(UNKNOWN_VALUE, at, key=EACH)
-    wholes = infer(node.value, context)
-    if len(node.slice) == 1 and isinstance(node.slice[0].slice, cst.Slice):
-        cut = only(Container("slice", node, context))
-        return wholes.each(lambda v: cut if isinstance(v, Container) else part_of(v, at, key=EACH))
-    key = subscript_key(node, context)
-    return wholes.each(lambda whole: item_of(whole, key, at))
-
-
-@item_of.register(Container)
-@item_of.register(Instance)
-def _item(container: Container | Instance, key: Key, at: At) -> Values:
-    held = entries(container) if is_container(container) else ()
-    if isinstance(key, int) and key < 0 and all(isinstance(each.key, int) for each in held):
-        key += len(held)
-    matching = [each.operand for each in held if keys_meet(each.key, key)]
-    return union(map(infer, matching)) if matching else part_of(container, at, key=key)
-
-
-@element_of.register(Container)
-@element_of.register(Instance)
-def _element(container: Container | Instance, at: At) -> Values:
-    return part_of(container, at, key=None) if is_mapping(container) else _item(container, EACH, at)
-
-
-@spread.register(Container)
-def _spread(container: Container) -> list[tuple[Key, Operand]] | None:
-    held = entries(container)
-    is_exact = all(each.is_certain and each.key is not EACH for each in held)
-    return [(each.key, each.operand) for each in held] if is_exact else None
-
-
-@outside_function(*_COPIES, *passing.ZIPS, "enumerate", "filter", "map")
-def _regrouped(invocation: Invocation, name: str) -> Values:
-    return only(Container(name, invocation.call, invocation.context))
-
-
-@outside_function("next")
-def _next(invocation: Invocation, name: str) -> Values:
-    at = At(invocation.call, invocation.context)
-    return _elements(invocation.operand(0), at)
-
-
-@outside_method("values", "items", "copy", "get", "pop")
-def _method(holder: Value, invocation: Invocation, name: str) -> Values | None:
-    call, context = invocation.call, invocation.context
-    if not is_container(holder) or not isinstance(call.func, cst.Attribute):
-        return None
-    if name not in ("get", "pop"):
-        return only(Container(f".{name}", call, context))
-    key = key_of(invocation.positional[0], context) if invocation.positional else EACH
-    return union([item_of(holder, key, At(call, context)), *map(infer, invocation.positional[1:])])
-
-
-def _elements(iterable: cst.BaseExpression | Operand | None, at: At) -> Values:
+def elements_of(iterable: cst.BaseExpression | Operand | None, at: At) -> Values:
     return infer(iterable, at.context).each(lambda value: element_of(value, at))
 
 
@@ -271,13 +178,13 @@ def _made_by_call(maker: str, call: cst.Call, at: At) -> _Entries:
     if function in (".items", "enumerate", *passing.ZIPS) and function == maker:
         yield Entry(EACH, only(Container(f"row of {maker}", call, at.context)), False)
     elif function in passing.ZIPS:
-        yield from (Entry(n, _elements(each, at)) for n, each in enumerate(given))
+        yield from (Entry(n, elements_of(each, at)) for n, each in enumerate(given))
     elif function in (".items", "enumerate"):
         yield Entry(0, part_of(UNKNOWN_VALUE, at, key=0))
         is_loop = function == "enumerate"
         wholes = infer(given[0] if given else None)
         yield Entry(
-            1, _elements(wholes, at) if is_loop else wholes.each(lambda v: item_of(v, EACH, at))
+            1, elements_of(wholes, at) if is_loop else wholes.each(lambda v: item_of(v, EACH, at))
         )
     elif function == "prepared":
         yield from (Entry(n, each) for n, each in enumerate(given))
@@ -289,12 +196,12 @@ def _made_by_call(maker: str, call: cst.Call, at: At) -> _Entries:
     elif function == ".copy" or (function in passing.SEQUENCE_COPIES and given):
         wholes = infer(given[0])
         is_keys = function != ".copy" and any(map(is_mapping, wholes))
-        yield from [Entry(EACH, _elements(wholes, at), False)] if is_keys else _items(wholes, at)
+        yield from [Entry(EACH, elements_of(wholes, at), False)] if is_keys else _items(wholes, at)
     elif function == ".values":
         yield from _anywhere(_items(infer(given[0]), at))
     else:
         sources = given if function in passing.CHAINS else given[function == "filter" :][:1]
-        yield from (Entry(EACH, _elements(each, at), False) for each in sources)
+        yield from (Entry(EACH, elements_of(each, at), False) for each in sources)
     if invocation.is_open and not function.startswith("."):
         yield Entry(EACH, SOMETHING, False)
 
@@ -314,7 +221,7 @@ def _pairs(sources: tuple[Operand, ...], at: At) -> _Entries:
 def _mapped(invocation: Invocation, at: At) -> Values:
     if not invocation.positional:
         return SOMETHING
-    given = tuple(_elements(each, at) for each in invocation.positional[1:])
+    given = tuple(elements_of(each, at) for each in invocation.positional[1:])
     each_call = Invocation(invocation.call, invocation.context, given, (), False)
     found = (
         t for function in infer(invocation.positional[0]) for t in unwrapped(function, each_call)
@@ -344,7 +251,7 @@ def _given_layers(cls: str, invocation: Invocation) -> _Entries:
 def _yielded(body: cst.CSTNode, at: At) -> _Entries:
     for statement in scope_of(body).all(cst.Yield):
         if isinstance(statement.value, cst.From):
-            yield Entry(EACH, _elements(statement.value.item, At(statement, at.context)), False)
+            yield Entry(EACH, elements_of(statement.value.item, At(statement, at.context)), False)
         elif statement.value:
             yield Entry(EACH, At(statement.value, at.context), False)
 

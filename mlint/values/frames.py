@@ -11,7 +11,7 @@ from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import memo, query
 from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
-from mlint.semantic.selection import MAX_CROSSINGS, call_names
+from mlint.semantic.suppliers import MAX_CROSSINGS, call_names
 from mlint.semantic.symbols import ancestry, class_attribute
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function

@@ -16,7 +16,8 @@ from mlint.values.calls import method_name, receiver
 from mlint.values.classes import methods_with
 from mlint.values.inference import infer
 from mlint.values.model import SHALLOW, At, Definition, Instance
-from mlint.values.uses import Use, uses
+from mlint.values.moves import Use
+from mlint.values.uses import uses
 
 _ADOPTING = ("add", "append", "register_child", "add_module")
 

@@ -9,7 +9,7 @@ from mlint.facts import passing, torch_api
 from mlint.facts.bases import is_module_name
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
-from mlint.semantic.selection import MAX_CROSSINGS
+from mlint.semantic.suppliers import MAX_CROSSINGS
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word

@@ -3,88 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
 
-from mlint.facts import passing, torch_api
-from mlint.facts.names import table
-from mlint.semantic.bindings import binding_at, global_reads, is_target, uses_of
-from mlint.semantic.definitions import function_of
-from mlint.semantic.flow import Binding, parent, step_of
+from mlint.facts import passing
+from mlint.semantic.bindings import is_target
+from mlint.semantic.flow import parent, step_of
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import body_of, scope_of
 from mlint.syntax import cst
-from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Mutates
-from mlint.syntax.targets import parameters_of, unpacked
-from mlint.syntax.trees import dotted, last_word
-from mlint.values.attributes import stores_before
+from mlint.syntax.targets import unpacked
 from mlint.values.calls import referenced_function
-from mlint.values.classes import attribute_reads
-from mlint.values.frames import (
-    bound_operand,
-    frames_of,
-    method_context,
-    positional_parameters,
-    runs_of,
-    shortened,
-)
-from mlint.values.inference import infer
-from mlint.values.keys import key_of, keys_meet, subscript_key
 from mlint.values.model import (
-    EACH,
-    SHALLOW,
-    At,
-    Container,
     Context,
     Frame,
-    Instance,
-    Key,
-    Outside,
-    is_alone,
 )
-from mlint.values.names import called
-
-Role = Literal[
-    "called",  # `node` is the call
-    "read",  # the attribute, which may be a method that is called or a target
-    "indexed",  # the subscript, which may be a target
-    "iterated",  # the loop, or whatever unpacks or copies its items
-    "operand",  # the operation, comparison, augmented assignment, or subscript that it indexes
-    "passed",  # the call
-    "stored",  # the attribute, item or global that is assigned
-    "returned",  # the return, yield or lambda
-    "tested",  # the value itself, on which a branch depends; only among the `influences`
-    "lost",  # There is too much to follow.
-]
-
-
-class Use(NamedTuple):
-    role: Role
-    node: cst.CSTNode
-    value: At  # the expression that has the value there
-    keys: tuple[Key, ...] = ()  # If any, `value` is a container that holds it under these.
-    is_followed: bool = False  # What becomes of it from here is among the uses too.
-
-
-class _Place(NamedTuple):
-    node: cst.BaseExpression
-    context: Context
-    keys: tuple[Key, ...] = ()
-
-    def use(self, role: Role, node: cst.CSTNode, is_followed: bool = False) -> Use:
-        return Use(role, node, At(self.node, self.context), self.keys, is_followed)
-
-
-_Moves: TypeAlias = Iterator["Use | _Place"]
+from mlint.values.moves import Spot, Use, moves_from, moves_into
 
 _MAX_PLACES = 1000
 _MAX_FILLING_PLACES = 300
 _FILLS = Mutates(passing.ADDS_ONE, passing.ADDS_MANY)
 _MAX_KEYS = 3
-_ONLY_LOOKING = table("callable hasattr id isinstance len print repr str type")
-_SAME_OBJECT = torch_api.MOVES | torch_api.RETURNS_SELF
-_COPIES = passing.SEQUENCE_COPIES | passing.MAPPINGS
-_MIXES = passing.REGROUPINGS | passing.CHAINS
 
 
 @query(start=())
@@ -95,13 +32,13 @@ def uses(node: cst.BaseExpression, context: Context = None) -> tuple[Use, ...]:
     and returns, wrappers and moves; with SHALLOW, only as far as its own function has it; with
     ALONE, also back along the calls that led there.
     """
-    return _followed(_Place(node, context), is_derived=False)
+    return _followed(Spot(node, context), is_derived=False)
 
 
 @query(start=())
 def derived_uses(node: cst.BaseExpression, context: Context = None) -> tuple[Use, ...]:
     """As `uses`, and also of whatever is computed from the value or is a part of it."""
-    return _followed(_Place(node, context), is_derived=True)
+    return _followed(Spot(node, context), is_derived=True)
 
 
 @query(start=())
@@ -111,12 +48,12 @@ def uses_that_may_fill(node: cst.BaseExpression, context: Context) -> tuple[Use,
     Every container that is looked into asks this, so it cannot follow each through the program.
     """
     found: list[Use] = []
-    pending = [_Place(node, context)]
+    pending = [Spot(node, context)]
     seen = set(pending)
     for place in pending:
         if len(pending) > _MAX_FILLING_PLACES:
             return (*found, place.use("lost", node))
-        for move in _moves(place) if _may_lead_to_filling(place) else ():
+        for move in moves_from(place) if _may_lead_to_filling(place) else ():
             if isinstance(move, Use):
                 found.append(move)
             elif not move.keys and move not in seen:
@@ -125,7 +62,7 @@ def uses_that_may_fill(node: cst.BaseExpression, context: Context) -> tuple[Use,
     return tuple(found)
 
 
-def _may_lead_to_filling(place: _Place) -> bool:
+def _may_lead_to_filling(place: Spot) -> bool:
     """Into a helper that is named and fills something, and back to the one caller that is known."""
     outer = parent(place.node)
     if isinstance(outer, cst.Return):
@@ -141,11 +78,11 @@ def influences(
     node: cst.BaseExpression, context: Context, ends_at: Callable[[Use], bool]
 ) -> tuple[Use, ...]:
     """As `derived_uses`, with the tests too. What is computed by a use that ends it is left out."""
-    return _followed(_Place(node, context), is_derived=True, ends_at=ends_at)
+    return _followed(Spot(node, context), is_derived=True, ends_at=ends_at)
 
 
 def _followed(
-    start: _Place, is_derived: bool, ends_at: Callable[[Use], bool] | None = None
+    start: Spot, is_derived: bool, ends_at: Callable[[Use], bool] | None = None
 ) -> tuple[Use, ...]:
     found: dict[Use, None] = {}
     pending, seen = [start], {start}
@@ -154,7 +91,7 @@ def _followed(
             return (*found, start.use("lost", start.node))
         if ends_at and any(step.test is place.node for step in step_of(place.node).after):
             found[place.use("tested", place.node)] = None
-        for move in _moves(place):
+        for move in moves_from(place):
             if ends_at and isinstance(move, Use) and ends_at(move):
                 continue
             if isinstance(move, Use):
@@ -168,277 +105,13 @@ def _followed(
     return tuple(found)
 
 
-def _stays_in(context: Context) -> bool:
-    return context is SHALLOW or is_alone(context)
-
-
-def _derived(use: Use) -> Iterator[_Place]:
+def _derived(use: Use) -> Iterator[Spot]:
     node, context = use.node, use.value.context
     if use.is_followed or use.role in ("stored", "returned", "lost") or is_target(node):
         return
     if isinstance(node, cst.BaseExpression):
-        yield _Place(node, context)
+        yield Spot(node, context)
     elif isinstance(node, cst.For | cst.CompFor | cst.AugAssign | cst.AssignTarget):
         for target, _, _ in unpacked(node.target, None):
-            onward = _assigned(target, _Place(target, context))
-            yield from (each for each in onward if isinstance(each, _Place))
-
-
-def _moves(place: _Place) -> _Moves:
-    node, context, keys = place
-    outer = parent(node)
-    if isinstance(outer, cst.Call):
-        yield place.use("called", outer)
-    elif isinstance(outer, cst.Arg):
-        yield from _given(place, outer)
-    elif isinstance(outer, cst.Attribute):
-        yield from _read(place, outer)
-    elif isinstance(outer, cst.Subscript):
-        key = subscript_key(outer, context)
-        if not keys or is_target(outer):
-            yield place.use("indexed", outer)
-        elif isinstance(outer.slice[0].slice, cst.Slice):
-            yield _Place(outer, context, (EACH, *keys[1:]))
-        elif keys_meet(key, keys[0]):
-            yield _Place(outer, context, keys[1:])
-    elif isinstance(outer, cst.Assign):
-        for target in outer.targets:
-            yield from _unpacked(target, target.target, place)
-    elif isinstance(outer, cst.AnnAssign | cst.NamedExpr | cst.WithItem):
-        yield from _named(outer, place)
-    elif isinstance(outer, cst.For | cst.CompFor):
-        if keys:
-            yield from _unpacked(outer, outer.target, place._replace(keys=keys[1:]))
-        else:
-            yield place.use("iterated", outer)
-    elif isinstance(outer, cst.Return | cst.Yield | cst.Lambda):
-        yield from _returned(place, outer)
-    elif isinstance(outer, cst.IfExp | cst.BooleanOperation | cst.Await):
-        if getattr(outer, "test", None) is not node:
-            yield _Place(outer, context, keys)
-    elif outer:
-        yield from _boxed(place, outer)
-
-
-def _boxed(place: _Place, outer: cst.CSTNode) -> _Moves:
-    """Into a display or a comprehension, or else to an operator."""
-    node, context, keys = place
-    holder = parent(outer)
-    if isinstance(outer, cst.Element) and isinstance(holder, cst.Tuple | cst.List | cst.Set):
-        is_plain = all(isinstance(each, cst.Element) for each in holder.elements)
-        index = next(n for n, each in enumerate(holder.elements) if each is outer)
-        yield _Place(holder, context, (index if is_plain else EACH, *keys))
-    elif isinstance(outer, cst.DictElement) and isinstance(holder, cst.Dict):
-        if outer.value is node:
-            yield _Place(holder, context, (key_of(outer.key, context), *keys))
-    elif isinstance(outer, cst.StarredElement | cst.StarredDictElement):
-        if keys and isinstance(holder, cst.BaseExpression):
-            yield _Place(holder, context, (EACH, *keys[1:]))
-        else:
-            yield place.use("iterated", holder or outer)
-    elif isinstance(outer, cst.BaseComp):
-        if getattr(outer, "key", None) is not node:
-            yield _Place(outer, context, (EACH, *keys))
-    elif keys and isinstance(outer, cst.BinaryOperation):
-        yield _Place(outer, context, (EACH, *keys[1:]))
-    elif keys and isinstance(outer, cst.AugAssign) and outer.value is node:
-        yield from _put_into(outer.target, outer.target, place._replace(keys=keys[1:]), EACH)
-    elif isinstance(outer, cst.AugAssign | cst.BinaryOperation | cst.UnaryOperation):
-        yield place.use("operand", outer)
-        if isinstance(outer, cst.AugAssign) and outer.target is node:
-            yield from (each for each in _assigned(node, place) if isinstance(each, _Place))
-    elif isinstance(outer, cst.Comparison | cst.ComparisonTarget):
-        yield place.use("operand", outer if isinstance(outer, cst.Comparison) else holder or outer)
-    elif isinstance(outer, cst.Index | cst.Slice) and holder:
-        yield place.use("operand", parent(holder) or holder)
-
-
-def _read(place: _Place, attribute: cst.Attribute) -> _Moves:
-    name, call, keys = attribute.attr.value, parent(attribute), place.keys
-    if not isinstance(call, cst.Call):
-        yield place.use("read", attribute)
-    elif keys and name in ("values", "items", "get", "pop", "copy"):
-        held = {"values": (EACH,), "items": (EACH, 1), "copy": keys[:1]}.get(name, ())
-        yield _Place(call, place.context, (*held, *keys[1:]))
-    else:
-        yield place.use("read", attribute, is_followed=name in _SAME_OBJECT)
-        if name in _SAME_OBJECT:
-            yield _Place(call, place.context, keys)
-
-
-def _named(holder: cst.AnnAssign | cst.NamedExpr | cst.WithItem, place: _Place) -> _Moves:
-    if isinstance(holder, cst.WithItem):
-        if holder.asname:
-            yield from _unpacked(holder, holder.asname.name, place)
-    elif holder.value is place.node:
-        yield from _assigned(holder.target, place)
-        if isinstance(holder, cst.NamedExpr):
-            yield place._replace(node=holder)
-
-
-def _unpacked(statement: cst.CSTNode, targets: cst.BaseExpression, place: _Place) -> _Moves:
-    keys = place.keys
-    for target, _, path in unpacked(targets, None):
-        if len(path) > len(keys):
-            yield place.use("iterated", statement)
-        elif all(keys_meet(EACH if i is None else i, k) for i, k in zip(path, keys, strict=False)):
-            rest = (EACH,) if path and path[-1] is None else ()
-            yield from _assigned(target, place._replace(keys=(*rest, *keys[len(path) :])))
-
-
-def _assigned(target: cst.BaseExpression, place: _Place) -> _Moves:
-    if isinstance(target, cst.Subscript):
-        yield from _put_into(target.value, target, place, subscript_key(target, place.context))
-    elif isinstance(target, cst.Attribute):
-        onward = list(_attribute_reads(target, place))
-        yield place.use("stored", target, is_followed=bool(onward))
-        yield from onward
-    elif binding := binding_at(target):
-        if binding.name in binding.step.scope.flow.outer_names:
-            yield place.use("stored", target)
-        yield from _reads(binding, place.context, place.keys)
-
-
-def _reads(binding: Binding, context: Context, keys: tuple[Key, ...]) -> Iterator[_Place]:
-    scope = binding.step.scope
-    for name in uses_of(binding):
-        inner = function_of(scope_of(name)) if scope_of(name) is not scope else None
-        is_closure = inner and isinstance(context, Frame)
-        yield _Place(
-            name, Frame(inner, None, context, None) if inner and is_closure else context, keys
-        )
-    is_global = not scope.is_function or scope.flow.outer_names.get(binding.name) == "global"
-    if is_global and context is not SHALLOW and "#" not in binding.variable:
-        yield from (_Place(name, None, keys) for name in global_reads(scope.outline, binding.name))
-
-
-def _attribute_reads(target: cst.Attribute, place: _Place) -> Iterator[_Place]:
-    if _stays_in(place.context):
-        return
-    name, scope = target.attr.value, scope_of(target)
-    for node in scope.attributes.get(name, ()):
-        if dotted(node) == dotted(target) and not is_target(node) and _may_read(node, target):
-            yield _Place(node, place.context, place.keys)
-    for holder in infer(target.value, place.context):
-        if isinstance(holder, Instance) and isinstance(holder.cls, Class):
-            for read in attribute_reads(holder.cls, name):
-                if scope_of(read) is not scope and _may_read(read, target):
-                    yield _Place(read, method_context(scope_of(read), holder), place.keys)
-
-
-def _may_read(read: cst.Attribute, target: cst.Attribute) -> bool:
-    """Not if its own function is certain to have stored something else there."""
-    stores, is_certain = stores_before(read)
-    return not is_certain or any(store.target is target for store in stores)
-
-
-def _put_into(holder: cst.BaseExpression, node: cst.CSTNode, place: _Place, key: Key) -> _Moves:
-    """`node` is the call or the target that puts the value there."""
-    is_shallow = place.context is SHALLOW
-    values = infer(holder, place.context).present
-    boxes = [
-        At(value.node, value.context)
-        for value in values
-        if isinstance(value, Container) and isinstance(value.node, cst.BaseExpression)
-        if not is_shallow or scope_of(value.node).outermost is scope_of(holder).outermost
-    ]
-    if len(boxes) < len(values) or not values:
-        yield place.use("passed" if isinstance(node, cst.Call) else "stored", node)
-    yield from (
-        _Place(box, SHALLOW if is_shallow else context, (key, *place.keys))
-        for box, context in boxes
-    )
-
-
-def _given(place: _Place, given: cst.Arg) -> _Moves:
-    call, (_, context, keys) = parent(given), place
-    if not isinstance(call, cst.Call) or (function := called(call)) in _ONLY_LOOKING:
-        return
-    name, index = last_word(call.func), next(n for n, a in enumerate(call.args) if a is given)
-    if not index and _is_transparent(call):
-        yield _Place(call, context, keys)
-    elif given.keyword and function in passing.MAPPINGS:
-        yield _Place(call, context, (given.keyword.value, *keys))
-    elif (held := _regrouped(function, index, keys)) is not None:
-        yield _Place(call, context, held) if keys else place.use("iterated", call)
-    elif name in passing.ADDS_ONE and not function and isinstance(call.func, cst.Attribute):
-        yield from _added(call, call.func.value, place, keys)
-    elif name in passing.ADDS_MANY and keys and isinstance(call.func, cst.Attribute):
-        yield from _added(call, call.func.value, place, keys[1:])
-    else:
-        yield from _passed(place, call, index)
-
-
-def _is_transparent(call: cst.Call) -> bool:
-    """Also where a variable picks one of several, such as `weight_norm` and `spectral_norm`."""
-    functions = infer(call.func, SHALLOW).present
-    names = (each.name if isinstance(each, Outside) else "" for each in functions)
-    return bool(functions) and all(name in passing.TRANSPARENT for name in names)
-
-
-def _regrouped(function: str, index: int, keys: tuple[Key, ...]) -> tuple[Key, ...] | None:
-    if function in _COPIES:
-        return keys
-    if function in _MIXES:
-        return (EACH, *keys[1:])
-    if function in passing.ZIPS or function == "enumerate":
-        return (EACH, index + (function == "enumerate"), *keys[1:])
-    return keys[1:] if function == "next" else None
-
-
-def _added(
-    call: cst.Call, holder: cst.BaseExpression, place: _Place, keys: tuple[Key, ...]
-) -> _Moves:
-    if place.context is not SHALLOW and frames_of(call, place.context):
-        yield from _passed(place, call, 0)
-    else:
-        yield from _put_into(holder, call, place._replace(keys=keys), EACH)
-
-
-def _passed(place: _Place, call: cst.Call, index: int) -> _Moves:
-    node, context, keys = place
-    if _stays_in(context):
-        yield place.use("passed", call)
-        return
-    context = shortened(context)
-    frames = frames_of(call, context)
-    entered = [list(_parameter_reads(At(node, context), frame, keys)) for frame in frames]
-    yield place.use("passed", call, is_followed=bool(frames) and all(map(any, entered)))
-    yield from (each for reads in entered for each in reads if isinstance(each, _Place))
-    if called(call) in passing.WRAPPERS and not index:
-        yield _Place(call, place.context, keys)
-    elif last_word(call.func) in passing.PREPARING_METHODS and not frames:
-        yield _Place(call, place.context, (index, *keys) if len(call.args) > 1 else keys)
-
-
-def _parameter_reads(given: At, frame: Frame, keys: tuple[Key, ...]) -> Iterator[_Place | bool]:
-    """True first, if there is a parameter for it."""
-    body = body_of(frame.code) if isinstance(frame.code, Function) else None
-    code = body.node if body else frame.code
-    if not isinstance(code, cst.FunctionDef | cst.Lambda) or not frame.invocation:
-        return
-    for parameter in parameters_of(code.params):
-        if not (binding := binding_at(parameter)):
-            continue
-        if parameter.star == "*":
-            extra = frame.invocation.positional[len(positional_parameters(parameter, frame)) :]
-            if given in extra:
-                yield True
-                yield from _reads(binding, frame, (extra.index(given), *keys))
-        elif not parameter.star and bound_operand(parameter, frame) == given:
-            yield True
-            yield from _reads(binding, frame, keys)
-
-
-def _returned(place: _Place, statement: cst.Return | cst.Yield | cst.Lambda) -> _Moves:
-    context, function = place.context, function_of(scope_of(statement))
-    code = statement if isinstance(statement, cst.Lambda) else function
-    frames: tuple[Frame, ...] = ()
-    if isinstance(context, Frame) and context.invocation and context.code is code:
-        frames = (context,)
-    elif isinstance(code, Function) and not _stays_in(context):
-        frames = runs_of(code, context.receiver if isinstance(context, Frame) else None)
-    yield place.use("returned", statement, is_followed=bool(frames))
-    keys = (EACH, *place.keys) if isinstance(statement, cst.Yield) else place.keys
-    for invocation in filter(None, (frame.invocation for frame in frames)):
-        yield _Place(invocation.call, invocation.context, keys)
+            onward = moves_into(target, Spot(target, context))
+            yield from (each for each in onward if isinstance(each, Spot))

@@ -23,15 +23,15 @@ Store `.clone()`, or use `torch.tensor(array)`. The fix is unsafe, as the sharin
 from collections.abc import Iterator
 
 from mlint.domains.memory.copying import clone_fix
-from mlint.domains.memory.sinks import Place
+from mlint.domains.memory.sinks import Storage
 from mlint.domains.memory.sites import KEEPS_CONVERSION
 from mlint.domains.memory.stores import Risk, harm_of, stored_aliases
 from mlint.toolkit import Report, Scope, quote, rule
 
 _HARM = {
-    Place.PARAMETER: "training or loading weights overwrites the array",
-    Place.ATTRIBUTE: "a later write to either changes both",
-    Place.LIST: "refilling the array changes every entry",
+    Storage.PARAMETER: "training or loading weights overwrites the array",
+    Storage.ATTRIBUTE: "a later write to either changes both",
+    Storage.LIST: "refilling the array changes every entry",
 }
 
 
@@ -41,7 +41,7 @@ def check(scope: Scope) -> Iterator[Report]:
         if stored.risk is Risk.SHARED:
             shares = "shares" if stored.alias.is_certain else "may share"
             place, witness = stored.sink.place, harm_of(stored)
-            doubt = "" if witness or place is Place.ATTRIBUTE else ", if that is still in use"
+            doubt = "" if witness or place is Storage.ATTRIBUTE else ", if that is still in use"
             yield Report(
                 stored.sink.node,
                 f"the stored tensor {shares} memory with {quote(stored.alias.culprit)}, so "

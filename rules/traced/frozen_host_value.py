@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.tracing.runs import Run, is_under, runs_under
+from mlint.domains.tracing.runs import TracedRun, is_under, runs_under
 from mlint.domains.tracing.traces import STARTS_A_TRACE, traces_in
 from mlint.facts import host, tensorflow_api
 from mlint.toolkit import (
@@ -66,11 +66,11 @@ def check(scope: Scope) -> Iterator[Report]:
             )
 
 
-def _unit(run: Run) -> str:
+def _unit(run: TracedRun) -> str:
     return {"dataset": "element", "loop": "pass", "keras": "batch"}.get(run.trace.kind, "call")
 
 
-def _is_fresh_draw(call: cst.Call, run: Run) -> bool:
+def _is_fresh_draw(call: cst.Call, run: TracedRun) -> bool:
     """One that would differ from call to call if the code ran eagerly."""
     if name := called(call):
         seeder = f"{name.rpartition('.')[0]}.seed"
@@ -85,18 +85,18 @@ def _is_fresh_draw(call: cst.Call, run: Run) -> bool:
     return not all(_is_seeded_anew(generator, run) for generator in made)
 
 
-def _is_seeded_anew(generator: Result | Instance, run: Run) -> bool:
+def _is_seeded_anew(generator: Result | Instance, run: TracedRun) -> bool:
     node = generator.node
     return isinstance(node, cst.Call) and bool(node.args) and is_under(node, run)
 
 
-def _matters(call: cst.Call, run: Run) -> bool:
+def _matters(call: cst.Call, run: TracedRun) -> bool:
     if isinstance(parent(call), cst.Expr):
         return last_word(call.func) == "shuffle"  # in place
     return any(_has_effect(use, run) for use in influences(call, run.frame, _ends_the_harm))
 
 
-def _has_effect(use: Use, run: Run) -> bool:
+def _has_effect(use: Use, run: TracedRun) -> bool:
     if use.role == "returned":
         return any(each.is_handed_over and each.holds(use.node) for each in run.family)
     if use.role == "passed":

@@ -28,7 +28,7 @@ from mlint.domains.tracing.keys import (
     consumptions,
     is_test_file,
 )
-from mlint.domains.tracing.runs import Run, runs_under
+from mlint.domains.tracing.runs import TracedRun, runs_under
 from mlint.domains.tracing.traces import traces_in
 from mlint.facts import jax_api
 from mlint.toolkit import (
@@ -69,7 +69,7 @@ def check(scope: Scope) -> Iterator[Report]:
         )
 
 
-def _in_python_loops(scope: Scope) -> Iterator[tuple[Consumption, cst.CSTNode, Run | None]]:
+def _in_python_loops(scope: Scope) -> Iterator[tuple[Consumption, cst.CSTNode, TracedRun | None]]:
     for use in consumptions(scope):
         if loop := repeating_loop(use):
             is_plain = _is_plain_draw(use) and not _reorders_each(use, loop)
@@ -102,7 +102,7 @@ def _feeds_itself(call: cst.Call, loop: cst.CSTNode) -> bool:
     )
 
 
-def _in_lax_loops(scope: Scope) -> Iterator[tuple[Consumption, cst.CSTNode, Run | None]]:
+def _in_lax_loops(scope: Scope) -> Iterator[tuple[Consumption, cst.CSTNode, TracedRun | None]]:
     for trace in (each for each in traces_in(scope) if each.kind == "loop"):
         for body in runs_under(trace)[:1]:
             for use in consumptions(body.scope):

@@ -20,13 +20,13 @@ import re
 from collections.abc import Iterator
 
 from mlint.domains.tracing.dependence import (
-    Write,
+    Reassignment,
     holders_of,
     is_first_time,
     is_spelled_alike,
     writes_in,
 )
-from mlint.domains.tracing.runs import Run, is_captured, is_traced, is_under, runs_under
+from mlint.domains.tracing.runs import TracedRun, is_captured, is_traced, is_under, runs_under
 from mlint.domains.tracing.state import is_captured_target, reads_of
 from mlint.domains.tracing.traces import STARTS_A_TRACE, traces_in
 from mlint.toolkit import (
@@ -68,7 +68,7 @@ def check(scope: Scope) -> Iterator[Report]:
                 yield Report(call, problem, remedy, run.trail, context=run.frame)
 
 
-def _is_lost_update(write: Write, run: Run) -> bool:
+def _is_lost_update(write: Reassignment, run: TracedRun) -> bool:
     target = write.target
     if not is_captured_target(target, run) or not write.is_update or write.is_lazy:
         return False
@@ -93,7 +93,7 @@ def _is_bookkeeping(read: cst.CSTNode) -> bool:
     return False
 
 
-def _is_reset(place: cst.BaseExpression, run: Run) -> bool:
+def _is_reset(place: cst.BaseExpression, run: TracedRun) -> bool:
     """Whether the trace itself gives it a fresh start, so that nothing is meant to last."""
     words = set(map(last_word, holders_of(place)[: -1 if len(holders_of(place)) > 1 else 1]))
     return any(
@@ -106,7 +106,7 @@ def _is_reset(place: cst.BaseExpression, run: Run) -> bool:
     )
 
 
-def _leaks(call: cst.Call, holder: cst.BaseExpression, run: Run) -> bool:
+def _leaks(call: cst.Call, holder: cst.BaseExpression, run: TracedRun) -> bool:
     if method_name(call) not in _GROWS or len(call.args) != 1 or not is_captured(holder, run):
         return False
     for step in tests_passed(call):

@@ -20,7 +20,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.tracing.captures import Capture, captures_met_in
-from mlint.domains.tracing.dependence import Write
+from mlint.domains.tracing.dependence import Reassignment
 from mlint.domains.tracing.lifetimes import (
     is_construction,
     is_kept,
@@ -65,7 +65,7 @@ def check(scope: Scope) -> Iterator[Report]:
             yield Report(write.target, f"{problem}, and never sees this change", remedy, related)
 
 
-def _goes_unseen(write: Write, capture: Capture) -> bool:
+def _goes_unseen(write: Reassignment, capture: Capture) -> bool:
     trace, scope = capture.run.trace, scope_of(write.target)
     if write.is_lazy or write.only_converts:
         return False

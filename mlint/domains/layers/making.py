@@ -8,7 +8,8 @@ from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.values.identity import place_of
 from mlint.values.model import Context, Instance, Part, Value, invocations_of
-from mlint.values.uses import Use, uses
+from mlint.values.moves import Use
+from mlint.values.uses import uses
 
 
 def places_of(value: Value) -> list[cst.CSTNode]:

@@ -14,8 +14,8 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Class
 from mlint.syntax.sites import Defines
 from mlint.values.classes import attribute_reads, project_classes
+from mlint.values.moves import Use
 from mlint.values.names import called, self_attribute
-from mlint.values.uses import Use
 
 _CONSTRUCTOR = Defines("__init__")
 

@@ -122,7 +122,7 @@ def _of_outside(layer: Instance) -> State:
     return State.NONE
 
 
-def _is_on(built: Invocation, switch: layers.Switch) -> bool:
+def _is_on(built: Invocation, switch: layers.StateSwitch) -> bool:
     given = built.operand(switch.position, switch.keyword)
     return switch.default and not built.is_open if given is None else constant(given) is True
 

@@ -18,8 +18,9 @@ from mlint.values.constants import constant, constants
 from mlint.values.containers import entries, is_mapping
 from mlint.values.kinds import Kind, kind_of
 from mlint.values.model import Container, Context
+from mlint.values.moves import Use
 from mlint.values.names import called, self_attribute
-from mlint.values.uses import Use, uses
+from mlint.values.uses import uses
 
 _MAKERS = ("display", "list", "tuple", "dict", "collections.OrderedDict", "Add")
 

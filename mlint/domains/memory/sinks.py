@@ -27,7 +27,7 @@ from mlint.values.names import called, is_self, origins, self_attribute
 from mlint.values.results import operations
 
 
-class Place(Enum):
+class Storage(Enum):
     PARAMETER = auto()  # or buffer
     ATTRIBUTE = auto()  # or a container on self
     LIST = auto()  # a local one
@@ -37,7 +37,7 @@ class Place(Enum):
 class Sink:
     node: cst.CSTNode
     value: cst.BaseExpression
-    place: Place
+    place: Storage
 
 
 def shared_sinks(scope: Scope) -> Iterator[tuple[Sink, Alias]]:
@@ -95,26 +95,26 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
             and not is_self(target.value)
         ):
             yield Sink(
-                target, store.value, Place.PARAMETER if _is_weight(target.value) else Place.LIST
+                target, store.value, Storage.PARAMETER if _is_weight(target.value) else Storage.LIST
             )
         elif (isinstance(target, cst.Attribute) and _is_on_self(target)) or (
             isinstance(target, cst.Subscript) and _is_own_container(target)
         ):
-            yield Sink(target, store.value, Place.ATTRIBUTE)
+            yield Sink(target, store.value, Storage.ATTRIBUTE)
     for call in scope.calls:
         if value := _kept_argument(call):
-            yield Sink(call, value, Place.PARAMETER)
+            yield Sink(call, value, Storage.PARAMETER)
         elif called(call) == "setattr" and len(call.args) == 3 and is_self(call.args[0].value):
-            yield Sink(call, call.args[2].value, Place.ATTRIBUTE)
+            yield Sink(call, call.args[2].value, Storage.ATTRIBUTE)
         elif method_name(call) in ADDS_ONE | ADDS_MANY and call.args and (holder := receiver(call)):
             if _is_own_container(holder, is_item=False):
-                yield Sink(call, call.args[-1].value, Place.ATTRIBUTE)
+                yield Sink(call, call.args[-1].value, Storage.ATTRIBUTE)
             elif (
                 isinstance(holder, cst.Name)
                 and method_name(call) == "append"
                 and loops_around(call)
             ):
-                yield Sink(call, call.args[-1].value, Place.LIST)
+                yield Sink(call, call.args[-1].value, Storage.LIST)
 
 
 def _kept_argument(call: cst.Call) -> cst.BaseExpression | None:
@@ -176,7 +176,7 @@ def _helper_sinks(scope: Scope) -> Iterator[Sink]:
         body = callee(call) if may_keep and call.args else None
         for parameter, value in passed(call, body).items() if body else ():
             if parameter in _kept_parameters(parameter.step.scope):
-                yield Sink(call, value, Place.PARAMETER)
+                yield Sink(call, value, Storage.PARAMETER)
 
 
 @query(start=frozenset())
@@ -184,7 +184,7 @@ def _kept_parameters(helper: Scope) -> frozenset[Binding | None]:
     return frozenset(
         alias.parameter
         for sink in _own_sinks(helper)
-        if sink.place is Place.PARAMETER and not _is_replaced(sink)
+        if sink.place is Storage.PARAMETER and not _is_replaced(sink)
         for alias in (*aliases(sink.value, TENSOR), *held_aliases(sink.value, TENSOR))
         if alias.is_whole and not alias.is_cast and not (alias.bridge and not alias.is_guess)
     )

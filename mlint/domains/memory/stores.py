@@ -10,7 +10,7 @@ from mlint.domains.memory.evidence import Witness, can_hang_at_exit, other_user
 from mlint.domains.memory.mentions import is_borrowed, loops_since
 from mlint.domains.memory.operations import ARRAY
 from mlint.domains.memory.owners import Alias, Owner
-from mlint.domains.memory.sinks import Place, Sink, shared_sinks
+from mlint.domains.memory.sinks import Sink, Storage, shared_sinks
 from mlint.domains.memory.writes import refills, writes
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.edits import statement_of
@@ -51,7 +51,7 @@ def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
     kept = list(shared_sinks(scope))
     by_memory: dict[object, list[Sink]] = {}
     for sink, alias in kept:
-        if alias.is_whole and sink.place is not Place.LIST:
+        if alias.is_whole and sink.place is not Storage.LIST:
             by_memory.setdefault(alias.memory, []).append(sink)
     worst: dict[cst.CSTNode, Stored] = {}
     for sink, alias in kept:
@@ -65,7 +65,7 @@ def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
 def harm_of(stored: Stored) -> Witness | None:
     """Training writes to a Parameter. For anything else, a write has to be seen."""
     sink, alias = stored.sink, stored.alias
-    if sink.place is not Place.ATTRIBUTE:
+    if sink.place is not Storage.ATTRIBUTE:
         return stored.reuse or other_user(alias, sink.node)
     if alias.is_mapped or _is_written_through_self(sink):
         return stored.reuse or other_user(alias, sink.node)
@@ -86,17 +86,17 @@ def _written_attributes(scope: Scope) -> frozenset[str]:
 
 def _risk(sink: Sink, alias: Alias, is_reused: bool) -> Risk | None:
     scope = scope_of(sink.node)
-    if sink.place is Place.LIST:
+    if sink.place is Storage.LIST:
         return Risk.SHARED if is_reused else None
     is_vector = called(sink.node) == "torch.nn.utils.vector_to_parameters"
     if alias.is_guess and not (is_vector and alias.parameter):
         return Risk.POSSIBLE
-    if sink.place is Place.ATTRIBUTE and is_dataset(owner_of(scope)):
+    if sink.place is Storage.ATTRIBUTE and is_dataset(owner_of(scope)):
         return Risk.POSSIBLE
     is_shared = is_reused or is_borrowed(alias, scope) or alias.memory in _also_on_self(scope)
     if is_shared and not _replaces_its_array(sink, alias):
         return Risk.SHARED
-    is_exposed = sink.place is Place.PARAMETER and not alias.is_cast
+    is_exposed = sink.place is Storage.PARAMETER and not alias.is_cast
     return Risk.EXIT_HANG if is_exposed and can_hang_at_exit() else Risk.POSSIBLE
 
 
@@ -117,7 +117,7 @@ def _reuse(sink: Sink, alias: Alias, siblings: list[Sink]) -> Witness | None:
     loops = loops_since(alias, sink.node) if alias.is_whole else []
     if refill := next((w for loop in loops for w in written if is_inside(w, loop)), None):
         return Witness(refill, "the array is refilled here")
-    if sink.place is Place.LIST:
+    if sink.place is Storage.LIST:
         return None
     if later := next((w for w in written[::-1][:_MAX_SIBLINGS] if _follows(w, sink.node)), None):
         return Witness(later, "the array is written here")

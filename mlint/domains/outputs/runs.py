@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlint.facts.losses import keras_name
 from mlint.facts.passing import SEQUENTIAL
 from mlint.semantic.scopes import Scope, body_of, scope_of
-from mlint.semantic.selection import may_lead_to
+from mlint.semantic.suppliers import may_lead_to
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Reaches
@@ -36,17 +36,17 @@ _MAX_RUNS = 64
 _SEQUENTIALS = (SEQUENTIAL, "keras.Sequential")
 
 
-class Run(NamedTuple):
+class BodyRun(NamedTuple):
     scope: Scope
     context: Context
 
 
-def runs_from(scope: Scope, is_opened: Callable[[Frame], object]) -> Iterator[Run]:
+def runs_from(scope: Scope, is_opened: Callable[[Frame], object]) -> Iterator[BodyRun]:
     """`scope`, and each run of a helper that `is_opened` takes, at any depth.
 
     To build a Lightning module is to have its `training_step` run.
     """
-    pending = [Run(scope, None)]
+    pending = [BodyRun(scope, None)]
     for run in pending:
         yield run
         if len(invocations_of(run.context)) >= MAX_CALLS or len(pending) > _MAX_RUNS:
@@ -57,7 +57,7 @@ def runs_from(scope: Scope, is_opened: Callable[[Frame], object]) -> Iterator[Ru
                 is_wanted = isinstance(code, Function) and frame.invocation and is_opened(frame)
                 body = body_of(code) if is_wanted and isinstance(code, Function) else None
                 if body and not is_ruled_out(call, run.context):
-                    pending.append(Run(body, frame))
+                    pending.append(BodyRun(body, frame))
 
 
 def leads_to(site: Reaches, frame: Frame) -> bool:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from mlint.base.cycles import cycles
 from mlint.domains.simulation.type_tests import types_in
 from mlint.semantic.bindings import bindings_of
+from mlint.semantic.call_cycles import OPENS_OBJECTS, cycle_mates, dispatcher_of
 from mlint.semantic.definitions import function_of, receiver_class
 from mlint.semantic.flow import Binding, ancestors, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of
-from mlint.semantic.selection import OPENS_OBJECTS, cycle_mates, dispatcher_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.trees import dotted

@@ -54,7 +54,7 @@ class Fit:
         )
 
 
-class Write(NamedTuple):
+class TableWrite(NamedTuple):
     """An assignment to a column or to some items of a table."""
 
     store: Store
@@ -179,7 +179,7 @@ def _moments_by_step(story: Timeline) -> dict[tuple[Step, Context], list[Moment]
     return found
 
 
-def writes_before(table: Value, at: At) -> list[Write]:
+def writes_before(table: Value, at: At) -> list[TableWrite]:
     """In the order in which they run."""
     writes = _writes(_story_around(at)).get(table, ())
     now = _order(at) if writes else ()
@@ -191,13 +191,13 @@ def _order(at: At) -> tuple[tuple[int, int], ...]:
 
 
 @query(start={})
-def _writes(story: Timeline) -> dict[Value, list[tuple[tuple[tuple[int, int], ...], Write]]]:
-    found: dict[Value, list[tuple[tuple[tuple[int, int], ...], Write]]] = {}
+def _writes(story: Timeline) -> dict[Value, list[tuple[tuple[tuple[int, int], ...], TableWrite]]]:
+    found: dict[Value, list[tuple[tuple[tuple[int, int], ...], TableWrite]]] = {}
     for scope, context in dict.fromkeys((m.step.scope, m.context) for m in story.moments):
         for store in scope.stores:
             for table in _written_tables(store, context):
                 order = _order(At(store.target, context))
-                found.setdefault(table, []).append((order, Write(store, context)))
+                found.setdefault(table, []).append((order, TableWrite(store, context)))
     return {table: sorted(writes, key=lambda each: each[0]) for table, writes in found.items()}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mlint.domains.rows.history import Write, rows_argument, writes_before
+from mlint.domains.rows.history import TableWrite, rows_argument, writes_before
 from mlint.domains.rows.indexing import choices, column_index, column_names, row_picks
 from mlint.domains.rows.objects import components, estimators_of, given, maker_word
 from mlint.domains.rows.steps import Copying, Cut, Narrowing, Overwrite, Rows, RowStep, Transform
@@ -81,7 +81,7 @@ def _held(operand: Operand, at: At) -> Iterable[Rows]:
     return (rows for value in infer(operand) for rows in _rows_in(value, at))
 
 
-def _written(write: Write) -> list[RowStep]:
+def _written(write: TableWrite) -> list[RowStep]:
     target, context = write.store.target, write.context
     if isinstance(target, cst.Attribute):
         columns: frozenset[str] | None = frozenset({target.attr.value})

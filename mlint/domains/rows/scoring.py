@@ -23,10 +23,11 @@ from mlint.values.frames import invocation_of, runs_of
 from mlint.values.identity import Trail
 from mlint.values.inference import infer, operator_operands, outcome
 from mlint.values.model import NOTHING, At, Context, Operand, Values
+from mlint.values.moves import Use
 from mlint.values.names import called
 from mlint.values.results import operations
 from mlint.values.timeline import Moment
-from mlint.values.uses import Use, derived_uses, uses
+from mlint.values.uses import derived_uses, uses
 
 
 @dataclass(frozen=True)

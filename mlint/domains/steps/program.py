@@ -7,7 +7,8 @@ from mlint.facts import modes, steps
 from mlint.facts.torch_api import CLIPPERS
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
-from mlint.semantic.selection import may_lead_to, may_run
+from mlint.semantic.selection import may_run
+from mlint.semantic.suppliers import may_lead_to
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Calls, Reaches, Runs, Uses
 from mlint.values.classes import is_module

@@ -19,9 +19,10 @@ from mlint.values.constants import number, string
 from mlint.values.containers import contents, entries, is_mapping
 from mlint.values.inference import infer, operator_operands
 from mlint.values.model import At, Container, Instance, Operand, Part, Result, Value, Values
+from mlint.values.moves import Use
 from mlint.values.names import called, is_self
 from mlint.values.timeline import Loop
-from mlint.values.uses import Use, uses
+from mlint.values.uses import uses
 
 _STEPS = Calls("step")
 _ROUNDINGS = ("int", "round", "max", "math.ceil", "math.floor", "numpy.ceil")

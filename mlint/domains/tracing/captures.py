@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlint.domains.tracing.dependence import Write, is_only_measured, writes_in
-from mlint.domains.tracing.runs import Run, is_captured, is_under, runs_under
+from mlint.domains.tracing.dependence import Reassignment, is_only_measured, writes_in
+from mlint.domains.tracing.runs import TracedRun, is_captured, is_under, runs_under
 from mlint.domains.tracing.state import home_of, is_captured_variable, is_shadowed
 from mlint.domains.tracing.traces import STARTS_A_TRACE, Trace, traces_in
 from mlint.semantic.bindings import global_writes, is_target
@@ -27,14 +27,14 @@ from mlint.values.names import called, is_self, qualified_name
 
 class Capture(NamedTuple):
     read: cst.Name | cst.Attribute
-    run: Run
+    run: TracedRun
 
     @property
     def name(self) -> str:
         return last_word(self.read)
 
 
-def captures_met_in(scope: Scope) -> Iterator[tuple[Capture, Write]]:
+def captures_met_in(scope: Scope) -> Iterator[tuple[Capture, Reassignment]]:
     """Those of the traces that start in `scope`, and those in other files that it assigns to."""
     for trace in traces_in(scope):
         for capture in _captures(trace):
@@ -57,7 +57,7 @@ def _captures(trace: Trace) -> tuple[Capture, ...]:
     return tuple(found)
 
 
-def _may_be_assigned(read: cst.Name | cst.Attribute, run: Run) -> bool:
+def _may_be_assigned(read: cst.Name | cst.Attribute, run: TracedRun) -> bool:
     if is_target(read) or not run.holds(read):
         return False
     if isinstance(read, cst.Attribute):
@@ -67,7 +67,7 @@ def _may_be_assigned(read: cst.Name | cst.Attribute, run: Run) -> bool:
     return (is_variable or bool(home_of(read))) and is_captured_variable(read, run)
 
 
-def _writes_to(capture: Capture, checked: Outline) -> Iterator[Write]:
+def _writes_to(capture: Capture, checked: Outline) -> Iterator[Reassignment]:
     read, name = capture.read, capture.name
     if isinstance(read, cst.Name):
         scopes = _binders(read) if scope_of(read).outline is checked else []
@@ -93,7 +93,7 @@ def _binders(name: cst.Name) -> list[Scope]:
     return [*filter(None, top), *(each.step.scope for each in global_writes(outline, name.value))]
 
 
-def _captures_elsewhere(write: Write, scope: Scope) -> Iterator[Capture]:
+def _captures_elsewhere(write: Reassignment, scope: Scope) -> Iterator[Capture]:
     target = write.target
     if not isinstance(target, cst.Attribute) or scope.name == "__init__":
         return
@@ -111,7 +111,7 @@ def _traces_of(method: Function) -> tuple[Trace, ...]:
     return tuple(trace for scope in body.with_inner() for trace in traces_in(scope)) if body else ()
 
 
-def _assigns(write: Write, capture: Capture) -> bool:
+def _assigns(write: Reassignment, capture: Capture) -> bool:
     """Whether it gives another value to what is read, from outside the trace."""
     target, (read, run) = write.target, capture
     if type(target) is not type(read) or last_word(target) != capture.name:

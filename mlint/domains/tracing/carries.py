@@ -6,7 +6,7 @@ from mlint.domains.tracing.advancing import is_same_key, replacements
 from mlint.domains.tracing.dependence import holders_of, ingredients
 from mlint.domains.tracing.functions import parameters_of
 from mlint.domains.tracing.keys import source_of_key
-from mlint.domains.tracing.runs import Run, is_captured
+from mlint.domains.tracing.runs import TracedRun, is_captured
 from mlint.domains.tracing.traces import is_static
 from mlint.facts import jax_api
 from mlint.semantic.bindings import bindings_of
@@ -18,13 +18,13 @@ from mlint.values.calls import argument, has_unpacking, method_name, receiver
 from mlint.values.names import origins
 
 
-def advances_the_carry(call: cst.Call, body: Run) -> bool:
+def advances_the_carry(call: cst.Call, body: TracedRun) -> bool:
     """Whether it is given a part of the carry, and its result goes into the next one."""
     is_fed = any(_variables(read) == _carry_of(body) != () for read in ingredients(call))
     return is_fed and any(call.func in ingredients(each) for each in _carried_by(body))
 
 
-def _carry_of(body: Run) -> tuple[Binding, ...]:
+def _carry_of(body: TracedRun) -> tuple[Binding, ...]:
     free = [each for each in parameters_of(body.frame) if not is_static(body.trace, each)]
     return tuple(free[jax_api.LOOPS[body.trace.tracer][2] :][:1])
 
@@ -33,7 +33,7 @@ def _variables(node: cst.BaseExpression) -> tuple[Binding, ...]:
     return bindings_of(node) if isinstance(node, cst.Name) else ()
 
 
-def stays_the_same(key: cst.BaseExpression, body: Run) -> bool:
+def stays_the_same(key: cst.BaseExpression, body: TracedRun) -> bool:
     """Whether the key is closed over, or comes out of the carry and goes back as it was."""
     if is_captured(key, body):
         return not any(map(body.holds, replacements(key, body.scope)))
@@ -45,7 +45,7 @@ def stays_the_same(key: cst.BaseExpression, body: Run) -> bool:
     return bool(carried) and all(_holds_unchanged(each, key) for each in carried)
 
 
-def _carried_by(body: Run) -> list[cst.BaseExpression]:
+def _carried_by(body: TracedRun) -> list[cst.BaseExpression]:
     """What each pass hands to the next. The body of `scan` returns that and an output."""
     code = body.frame.code
     returned = [code.body] if isinstance(code, cst.Lambda) else body.scope.returned

@@ -22,7 +22,7 @@ _CONVERSIONS = table(
 )
 
 
-class Write(NamedTuple):
+class Reassignment(NamedTuple):
     """A variable, an attribute or an item gets another value."""
 
     target: cst.BaseExpression
@@ -41,7 +41,7 @@ class Write(NamedTuple):
         )
 
     @property
-    def siblings(self) -> list[Write]:
+    def siblings(self) -> list[Reassignment]:
         """The other writes of its scope to the same place."""
         others = (each for each in writes_in(scope_of(self.target)) if each != self)
         return [each for each in others if is_spelled_alike(each.target, self.target)]
@@ -71,11 +71,11 @@ class Write(NamedTuple):
 
 
 @query(start=())
-def writes_in(scope: Scope) -> tuple[Write, ...]:
-    found = [Write(store.target, store.value) for store in scope.stores]
-    found += (Write(each.target, each.value) for each in scope.all(cst.AugAssign))
+def writes_in(scope: Scope) -> tuple[Reassignment, ...]:
+    found = [Reassignment(store.target, store.value) for store in scope.stores]
+    found += (Reassignment(each.target, each.value) for each in scope.all(cst.AugAssign))
     found += (
-        Write(each.target, each.value if each.kind == "assignment" else None)
+        Reassignment(each.target, each.value if each.kind == "assignment" else None)
         for each in scope.bound.values()
         if each.kind in ("assignment", "element") and isinstance(each.target, cst.Name)
     )

@@ -50,16 +50,16 @@ class Standing(Enum):
 
 
 @dataclass(eq=False)
-class Run:
+class TracedRun:
     """One function or lambda, as a trace reaches it."""
 
     trace: Trace
     frame: Frame
     scope: Scope
-    caller: Run | None = None
+    caller: TracedRun | None = None
     call: cst.Call | None = None  # in the caller
     is_handed_over: bool = True  # Outside code calls it, and takes its result.
-    family: list[Run] = field(default_factory=list)  # all the runs of its trace
+    family: list[TracedRun] = field(default_factory=list)  # all the runs of its trace
 
     def nodes(self, kind: type[_Node]) -> list[_Node]:
         return [node for node in self.scope.all(kind) if self.runs(node)]
@@ -83,12 +83,12 @@ class Run:
 
 
 @query(start=())
-def runs_under(trace: Trace) -> tuple[Run, ...]:
+def runs_under(trace: Trace) -> tuple[TracedRun, ...]:
     """The traced function first, then each of the project's functions that it runs."""
     if not (scope := scope_run_by(trace.frame)):
         return ()
-    family: list[Run] = []
-    family.append(Run(trace, trace.frame, scope, family=family))
+    family: list[TracedRun] = []
+    family.append(TracedRun(trace, trace.frame, scope, family=family))
     seen = {trace.frame.code}
     for run in family:
         for call in run.nodes(cst.Call) if len(family) < _MAX_RUNS else ():
@@ -98,7 +98,7 @@ def runs_under(trace: Trace) -> tuple[Run, ...]:
             for frame, is_handed_over in _started(call, run):
                 if frame.code not in seen and (scope := _traced_scope(frame)):
                     seen.add(frame.code)
-                    family.append(Run(trace, frame, scope, run, call, is_handed_over, family))
+                    family.append(TracedRun(trace, frame, scope, run, call, is_handed_over, family))
     return tuple(family)
 
 
@@ -114,7 +114,7 @@ def _traced_scope(frame: Frame) -> Scope | None:
     return None if is_spared else scope_run_by(frame)
 
 
-def _started(call: cst.Call, run: Run) -> Iterator[tuple[Frame, bool]]:
+def _started(call: cst.Call, run: TracedRun) -> Iterator[tuple[Frame, bool]]:
     name, context = called(call), shortened(run.frame)
     if name in _CALLBACKS or "callback" in name:
         return
@@ -175,17 +175,17 @@ def _is_meant_to_run_once(node: cst.CSTNode) -> bool:
     return any(last_word(manager) in _ONCE_ON_PURPOSE for manager in managers)
 
 
-def is_under(node: cst.CSTNode, run: Run) -> bool:
+def is_under(node: cst.CSTNode, run: TracedRun) -> bool:
     """Whether it lies in any code of the same trace."""
     return any(each.holds(node) for each in run.family)
 
 
-def is_captured(node: cst.BaseExpression, run: Run) -> bool:
+def is_captured(node: cst.BaseExpression, run: TracedRun) -> bool:
     """Whether it is, or is a part of, an object that is there before the trace and after it."""
     return standings(node, run) == {Standing.CAPTURED}
 
 
-def is_traced(node: cst.BaseExpression, run: Run) -> bool:
+def is_traced(node: cst.BaseExpression, run: TracedRun) -> bool:
     """Whether it is computed from the trace's arguments, or by TensorFlow, and so is symbolic."""
     return any(
         Standing.TRACED in standings(read, run)
@@ -196,7 +196,7 @@ def is_traced(node: cst.BaseExpression, run: Run) -> bool:
 
 
 @query(start=frozenset())
-def standings(node: cst.BaseExpression, run: Run) -> frozenset[Standing]:
+def standings(node: cst.BaseExpression, run: TracedRun) -> frozenset[Standing]:
     root = holders_of(node)[-1]
     if called(root) == "super":
         return _of_parameter(run.scope.parameters[0], run) if run.scope.parameters else frozenset()
@@ -215,11 +215,11 @@ def standings(node: cst.BaseExpression, run: Run) -> frozenset[Standing]:
     return frozenset(found)
 
 
-def _run_of(node: cst.CSTNode, run: Run) -> Run | None:
+def _run_of(node: cst.CSTNode, run: TracedRun) -> TracedRun | None:
     return next((each for each in (run, *reversed(run.family)) if each.holds(node)), None)
 
 
-def _of_parameter(parameter: Binding, run: Run) -> frozenset[Standing]:
+def _of_parameter(parameter: Binding, run: TracedRun) -> frozenset[Standing]:
     if not run.caller or not run.call:
         return frozenset(
             {Standing.CAPTURED if is_static(run.trace, parameter) else Standing.TRACED}

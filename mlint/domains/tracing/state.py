@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlint.domains.tracing.dependence import holders_of
-from mlint.domains.tracing.runs import Run, is_captured
+from mlint.domains.tracing.runs import TracedRun, is_captured
 from mlint.semantic.bindings import is_target, variable_of
 from mlint.semantic.scopes import Scope, scope_of, scopes_with
 from mlint.syntax import cst
@@ -31,13 +31,13 @@ def is_shadowed(name: cst.Name) -> bool:
     return variable_of(name) != name.value
 
 
-def is_captured_variable(name: cst.Name, run: Run) -> bool:
+def is_captured_variable(name: cst.Name, run: TracedRun) -> bool:
     home = home_of(name)
     is_inner = any(e.scope is home and isinstance(e.frame.code, Function) for e in run.family)
     return not is_inner and not is_shadowed(name)
 
 
-def is_captured_target(target: cst.BaseExpression, run: Run) -> bool:
+def is_captured_target(target: cst.BaseExpression, run: TracedRun) -> bool:
     """Whether assigning to it changes plain Python state outside the trace."""
     if isinstance(target, cst.Name):
         return target.value in run.scope.flow.outer_names and is_captured_variable(target, run)
