@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from mlint.base.errors import UsageError
     from mlint.base.findings import Finding
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Finding", "UsageError", "lint_paths", "lint_text"]
 
 if not TYPE_CHECKING:

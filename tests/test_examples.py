@@ -44,6 +44,13 @@ def test_the_twin_is_what_the_fix_makes(code, tmp_path):
     assert path.read_bytes() == (EXAMPLES / code / "fixed.py").read_bytes()
 
 
+def test_the_readme_shows_real_output():
+    shown = (EXAMPLES.parent / "README.md").read_text(encoding="utf-8").split("```")[1]
+    command = [MLINT, "--no-cache", "--format", "pretty"]
+    done = subprocess.run(command, cwd=EXAMPLES / "two_files", capture_output=True, text=True)
+    assert done.stdout.split("\n\n")[0].split() == shown.split()
+
+
 def test_the_five_incidents_show_by_default():
     command = [MLINT, "--no-cache", "examples"]
     done = subprocess.run(command, cwd=EXAMPLES.parent, capture_output=True, text=True)
