@@ -1,8 +1,13 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import Project  # noqa: E402
+
+# The tests start mlint hundreds of times, and without bytecode each start compiles all of it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture

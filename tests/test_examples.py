@@ -11,6 +11,7 @@ from tests.rules.support import RULES, lint
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 MLINT = shutil.which("mlint", path=sysconfig.get_path("scripts"))
+FIXABLE = [rule.code for rule in RULES if rule.fixes != "none"]
 INCIDENTS = {"ML101", "ML103", "ML201", "ML302", "ML401"}
 # The repair for a string is none for a list that contains itself.
 ADVICE_THAT_REMAINS = {"ML101": {"ML105"}}
@@ -35,13 +36,24 @@ def test_the_twin_is_quiet(rule):
     assert codes(EXAMPLES / rule.code / "fixed.py") <= ADVICE_THAT_REMAINS.get(rule.code, set())
 
 
-@pytest.mark.parametrize("code", [rule.code for rule in RULES if rule.fixes != "none"])
-def test_the_twin_is_what_the_fix_makes(code, tmp_path):
-    path = Path(shutil.copy(EXAMPLES / code / "bug.py", tmp_path))
-    command = [MLINT, "--isolated", "--extend-select", code, "--fix", "--unsafe-fixes", path.name]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+@pytest.fixture(scope="module")
+def fixed_examples(tmp_path_factory):
+    """Each is a project of its own, and one run fixes them all."""
+    root = tmp_path_factory.mktemp("examples")
+    for code in FIXABLE:
+        (root / code).mkdir()
+        (root / code / "pyproject.toml").write_text(f'[tool.mlint]\nextend-select = ["{code}"]\n')
+        shutil.copy(EXAMPLES / code / "bug.py", root / code)
+    command = [MLINT, "--fix", "--unsafe-fixes"]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert path.read_bytes() == (EXAMPLES / code / "fixed.py").read_bytes()
+    return root
+
+
+@pytest.mark.parametrize("code", FIXABLE)
+def test_the_twin_is_what_the_fix_makes(code, fixed_examples):
+    made = (fixed_examples / code / "bug.py").read_bytes()
+    assert made == (EXAMPLES / code / "fixed.py").read_bytes()
 
 
 def test_the_readme_shows_real_output():

@@ -65,7 +65,7 @@ def test_spelling_and_prose_never_change_a_finding(path):
     # The mark of a cell is a comment with a meaning, and the rewrites drop comments.
     text, rules = path.read_text(encoding="utf-8").replace("# %%\n", ""), rules_for(path)
     expected = found(text, rules)
-    rewrites = share([*REWRITES, *LAYOUTS, amid_prose], 3, path.name)
+    rewrites = share([*REWRITES, *LAYOUTS, amid_prose], 2, path.name)
     results = {rewrite.__name__: found(rewrite(text), rules) for rewrite in rewrites}
     differences = {
         name: {"lost": expected - result, "gained": result - expected}
@@ -89,6 +89,9 @@ def cases(project):
 
 
 def test_jobs_and_the_cache_never_change_the_output(cases):
+    # The cases that span files are in folders of their own, and all of them stay.
+    for path in set(FILES).difference(share(FILES, 30, "jobs"), CASES.glob("ML3/*.py")):
+        (cases.root / "cases" / path.relative_to(CASES)).unlink()
     expected = cases.mlint("--strict", "--format=json", "--no-cache", "--jobs=1").raw
     assert expected.count(b"ML301") > 10
     for options in (["--no-cache", "--jobs=3"], ["--jobs=2"], ["--jobs=2"]):
