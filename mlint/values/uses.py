@@ -55,8 +55,8 @@ def uses_that_may_fill(node: cst.BaseExpression, context: Context) -> tuple[Use,
             return (*found, place.use("lost", node))
         for move in moves_from(place) if _may_lead_to_filling(place) else ():
             if isinstance(move, Use):
-                found.append(move)
-            elif not move.keys and move not in seen:
+                found += [] if move.keys else [move]
+            elif len(move.keys) <= 1 and move not in seen:  # As in `xs, ys = [], []`.
                 seen.add(move)
                 pending.append(move)
     return tuple(found)
@@ -68,7 +68,7 @@ def _may_lead_to_filling(place: Spot) -> bool:
     if isinstance(outer, cst.Return):
         return isinstance(place.context, Frame) and bool(place.context.invocation)
     if not isinstance(outer, cst.Arg):
-        return not isinstance(outer, cst.Subscript) or is_target(outer)
+        return not isinstance(outer, cst.Subscript) or bool(place.keys) or is_target(outer)
     call = parent(outer)
     helper = referenced_function(call.func) if isinstance(call, cst.Call) else None
     return bool(helper and not outer.star and _FILLS.is_in(helper.digest))

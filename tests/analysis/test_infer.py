@@ -60,6 +60,8 @@ ALONE = {
     "for n, (a, b) in enumerate(zip([1], [2, 3])): probe(b)": {"2", "3"},
     "for k, v in {'a': 1}.items(): probe(v)": {"1"},
     "xs = []\nxs.append(1)\nxs += [2]\nprobe(xs[i])": {"1", "2"},
+    "xs, ys = [], []\nxs.append(1)\nys.append(2)\nprobe(xs[0])": {"1"},
+    "d = {'a': []}\nd['a'].append(1)\nprobe(d['a'][0])": {"1"},
     "d = dict(a=1)\nd['b'] = 2\nprobe(d['b'])": {"2"},
     "probe(next(iter([f(y) for y in ys] + [1])))": {"?.f", "1"},
     "probe(list(map(torch.tanh, xs))[0])": {"torch.tanh"},
