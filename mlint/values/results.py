@@ -40,6 +40,8 @@ from mlint.values.model import (
 )
 from mlint.values.names import called
 
+_MAX_ALTERNATIVES = 4  # functions that one call may run; with more, it is not entered
+
 _Function = TypeVar("_Function", bound=Callable[..., "Values | None"])
 
 # Outside functions by name, methods and layers, that give more than a Result. None leaves it.
@@ -68,7 +70,10 @@ def _call(call: cst.Call, context: Context) -> Values:
     if context is SHALLOW:
         return _shallow(call)
     found = targets(call, context)
-    if any(isinstance(value, Routine) for value, _ in found):
+    routines = {value.code for value, _ in found if isinstance(value, Routine)}
+    if len(routines) > _MAX_ALTERNATIVES:
+        return only(outcome("", invocation_of(call, context)))
+    if routines:
         found = targets(call, shortened(context))
     return union(result_of(*target) for target in found)
 
