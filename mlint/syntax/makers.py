@@ -29,7 +29,7 @@ _OPERANDS = {
 class Makers:
     """Of one definition. It pays no heed to the order of the statements."""
 
-    __slots__ = ("assigned", "callees", "discarded", "gives_literal", "kept", "returned")
+    __slots__ = ("assigned", "callees", "discarded", "gives_literal", "kept", "own", "returned")
 
     def __init__(self, nodes: list[Any]) -> None:
         """`nodes` has those of the kinds in NOTED, and the calls that may matter."""
@@ -39,6 +39,7 @@ class Makers:
         self.callees: list[ast.expr] = []
         self.discarded: list[ast.expr] = []  # what is called as a statement, with an argument
         self.gives_literal: list[ast.expr] = []  # what is called with a fraction or a bool last
+        self.own = {"self"}  # what may be the receiver: a first parameter
         for node in nodes:
             kind = type(node)
             if kind is ast.Assign:
@@ -49,6 +50,7 @@ class Makers:
             elif kind is ast.Call:
                 self._call(node)
             elif kind is ast.arguments:
+                self.own.update(each.arg for each in (*node.posonlyargs, *node.args)[:1])
                 for each in (*node.posonlyargs, *node.args, *node.kwonlyargs):
                     self.assigned.setdefault(each.arg, [])
                 if node.vararg:
@@ -64,7 +66,7 @@ class Makers:
         """Whether what is called is no global, and no attribute of one."""
         if type(function) is ast.Name:
             return function.id in self.assigned
-        return type(function) is not ast.Attribute or getattr(function.value, "id", "") == "self"
+        return type(function) is not ast.Attribute or getattr(function.value, "id", "") in self.own
 
     def of(self, values: Iterable[ast.expr], with_altered: bool = False) -> set[str]:
         """The last words of the calls that they come from, through variables."""
