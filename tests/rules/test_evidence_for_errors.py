@@ -34,6 +34,39 @@ SNAPSHOT = """
             {0} = model.state_dict()
     {1}
 """
+GETTER = """
+    class Rows(Dataset):
+        def __init__(self, fields):
+            self.fields = fields
+        def __getattr__(self, name):
+            {} self.fields[name]
+"""
+FILLED = """
+    model = nn.Linear(1, 1)
+    for epoch in range(9):
+        loss.backward()
+        optimizer.step()
+        state = {}
+        state["best"] = model.state_dict()
+        torch.save(state, path)
+        small = {}
+        for key, value in state.items():
+            small[key] = value
+        torch.save(small, path)
+"""
+TREE = """
+    def show(path, parent=None, max_depth=2):
+        node = Node(path, parent)
+        if node.depth > max_depth:
+            return
+        for child in path.children:
+            show(child, node, max_depth)
+"""
+ENTRY = """
+    class Env:
+        def to(self, device):
+            self.__dict__["spec"] = self.__dict__["spec"].to(device)
+"""
 
 
 @pytest.mark.parametrize(
@@ -47,6 +80,11 @@ SNAPSHOT = """
         ("ML304", SNAPSHOT.format("best", "model.load_state_dict(best)"), ["error"]),
         ("ML304", SNAPSHOT.format("best", ""), ["warning"]),
         ("ML304", SNAPSHOT.format("last_state", "model.load_state_dict(last_state)"), ["warning"]),
+        ("ML203", GETTER.format("return"), ["error"]),
+        ("ML203", GETTER.format("yield"), []),
+        ("ML304", FILLED, []),
+        ("ML103", TREE, []),
+        ("ML102", ENTRY, []),
     ],
 )
 def test_level(code, text, levels):

@@ -67,7 +67,9 @@ def empty_reentry(getter: Scope, guarded: tuple[str, ...] = ()) -> Reentry | Non
 
 def class_of_getter(scope: Scope) -> Class | None:
     """The class, if `scope` is its `__getattr__`."""
-    function = function_of(scope) if scope.name == "__getattr__" else None
+    # Looking an attribute up runs none of a generator.
+    is_getter = scope.name == "__getattr__" and not scope.all(cst.Yield)
+    function = function_of(scope) if is_getter else None
     return function.owner if function and len(scope.parameters) == 2 else None
 
 

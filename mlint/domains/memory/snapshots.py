@@ -164,14 +164,25 @@ def _keeps_score_too(holder: cst.BaseExpression) -> bool:
 
 
 def _is_saved_next(root: cst.Name, holder: cst.BaseExpression) -> bool:
-    """Whether the container is written out in the same pass of the loop."""
+    """Whether the container is written out in the same pass of the loop that makes it anew."""
     loops = loops_around(holder)
+    made = [each.target for each in bindings_of(root)]
+    loops = [loop for loop in loops if any(is_inside(each, loop) for each in made)] or loops
     return any(
         isinstance(parent(use), cst.Arg)
-        and can_follow(use, holder, same_pass=True)
+        and (can_follow(use, holder, same_pass=True) or _is_just_after_loop(use, holder))
         and (not loops or is_inside(use, loops[0]))
         for binding in bindings_of(root)
         for use in uses_of(binding)
+    )
+
+
+def _is_just_after_loop(use: cst.Name, holder: cst.BaseExpression) -> bool:
+    """Whether `holder` is filled in a loop that does not train, and `use` comes after that loop."""
+    inner, trains = loops_around(holder)[:1], training_calls(scope_of(holder)).values()
+    return any(
+        can_follow(use, loop, same_pass=True) and not any(is_inside(c, loop) for c in trains)
+        for loop in inner
     )
 
 

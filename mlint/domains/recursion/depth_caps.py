@@ -12,6 +12,7 @@ from mlint.domains.recursion.graph import RecursiveCall, stopping_tests, way_rou
 from mlint.semantic.bindings import uses_of
 from mlint.semantic.flow import Binding, ancestors, parent
 from mlint.semantic.memo import query
+from mlint.semantic.scopes import scope_of
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted
 from mlint.values.calls import default_of
@@ -70,9 +71,18 @@ def _caps(test: cst.CSTNode, cycle: tuple[RecursiveCall, ...]) -> Iterator[Cap]:
                 if levels is None or 0 <= levels < math.inf:
                     yield Cap(test, counter.name, levels, frames, limit)
             elif (
-                bound and _is_idle_counter(counter, bound, cycle) and _starts_short(counter, bounds)
+                bound
+                and not _is_of_a_new_object(bound)
+                and _is_idle_counter(counter, bound, cycle)
+                and _starts_short(counter, bounds)
             ):
                 yield Cap(test, counter.name, math.inf, frames, limit)
+
+
+def _is_of_a_new_object(side: cst.BaseExpression) -> bool:
+    """As `node.depth` is after `node = Node(parent)`: that may be what counts the levels."""
+    made = origins(side.value) if isinstance(side, cst.Attribute) else ()
+    return any(isinstance(each, cst.Call) and scope_of(each) is scope_of(side) for each in made)
 
 
 def _sides(test: cst.CSTNode) -> list[tuple[cst.BaseExpression, cst.BaseExpression | None]]:

@@ -105,6 +105,8 @@ def _parameter(value: Value, call: RecursiveCall) -> Binding | None:
 def _step_to(part: Part) -> Descent:
     if part.attribute:
         return Descent.ATTRIBUTES if part.attribute in _STORAGE else Descent.PART
+    if isinstance(part.key, str) and getattr(part.whole, "attribute", "") in _STORAGE:
+        return Descent.PART  # `x.__dict__["a"]` is `x.a`.
     index = part.node.slice[0].slice if isinstance(part.node, cst.Subscript) else None
     if isinstance(index, cst.Slice):
         return Descent.PART if index.lower or index.upper else Descent.NONE

@@ -27,7 +27,7 @@ from mlint.values.frames import frames_of
 from mlint.values.identity import underlying
 from mlint.values.inference import infer
 from mlint.values.model import SHALLOW, Argument, At, Instance, Part, Value, Values, invocations_of
-from mlint.values.names import called
+from mlint.values.names import called, origins
 from mlint.values.results import is_module_instance
 from mlint.values.timeline import Moment, Timeline
 
@@ -76,7 +76,7 @@ def switches(line: Timeline, model: At) -> dict[Moment, Switch]:
     found = {}
     for moment in line.calls:
         if switched := switched_by(moment):
-            if is_one_object(switched, model):
+            if is_one_object(switched, model) or origins(model.node) == (moment.call,):
                 found[moment] = Switch(moment, _mode_set(moment))
             elif not are_apart(infer(switched), values):
                 found[moment] = Switch(moment, None, toward=_mode_set(moment))
