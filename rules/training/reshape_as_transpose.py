@@ -6,7 +6,8 @@ of one channel. `(b, length, width)` viewed as `(b, heads, length, -1)` gives ea
 tokens, not other features. Nothing raises, and the model still learns something.
 
 Sizes are followed through layers and products. Quiet: axes that are moved first; a moved axis that
-is known to be 1; neighbours that are merged or split, in either order of the factors.
+is known to be 1; neighbours that are merged or split, in either order of the factors; a function
+that is named as a shift, since attention's relative shift mixes positions on purpose.
 
 Move the axes with `permute` or `transpose`, and reshape only to merge or split neighbours.
 """
@@ -44,7 +45,7 @@ COPIES = frozenset({".contiguous"})
 
 @rule("ML522", "reshape-as-transpose", on=Has(Construct.DISPLACED_SIZE))
 def check(scope: Scope) -> Iterator[Report]:
-    for call in scope.calls:
+    for call in () if "shift" in scope.name.lower() else scope.calls:
         for reshape in operations(call) if last_word(call.func) in ("view", "reshape") else ():
             sizes = new_sizes(reshape) if reshape.operation in RESHAPES else None
             if not sizes or _is_chained_to_transposition(reshape) or _is_case_of_one(call):

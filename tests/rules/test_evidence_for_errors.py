@@ -67,6 +67,11 @@ ENTRY = """
         def to(self, device):
             self.__dict__["spec"] = self.__dict__["spec"].to(device)
 """
+MIXES = """
+    def {}(x):
+        batch, heads, queries, keys = x.size()
+        return x.view(batch, heads, keys, queries)
+"""
 
 
 @pytest.mark.parametrize(
@@ -85,6 +90,8 @@ ENTRY = """
         ("ML304", FILLED, []),
         ("ML103", TREE, []),
         ("ML102", ENTRY, []),
+        ("ML522", MIXES.format("turn"), ["error"]),
+        ("ML522", MIXES.format("relative_shift"), []),
     ],
 )
 def test_level(code, text, levels):
