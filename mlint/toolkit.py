@@ -54,6 +54,7 @@ from mlint.syntax.sites import (
     Recurses,
     Refers,
     Runs,
+    RunsFreely,
     Sets,
     Under,
     Uses,

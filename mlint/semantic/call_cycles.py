@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from mlint.base.cycles import cycles
 from mlint.semantic.memo import memo, query
-from mlint.syntax.digests import Construct, Digest, Dotted
+from mlint.syntax.digests import Construct, Digest
 from mlint.syntax.outline import Function, Outline
 from mlint.syntax.sites import (
     Uses,
 )
+from mlint.syntax.spellings import Dotted
 
 OPENS_OBJECTS = Uses("__dict__", "__slots__", "vars", "dir", "getmembers")
 _OWN_CLASS = ("cls", "type", "__class__")

@@ -8,8 +8,8 @@ from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of, top_level_of
 from mlint.syntax import cst
-from mlint.syntax.digests import Dotted
 from mlint.syntax.outline import Assignment, Class, Function, Symbol
+from mlint.syntax.spellings import Dotted
 from mlint.syntax.trees import dotted
 
 

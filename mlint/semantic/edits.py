@@ -13,9 +13,9 @@ from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of, span_of
 from mlint.syntax import cst
-from mlint.syntax.digests import Import
 from mlint.syntax.importing import ImportTable
 from mlint.syntax.outline import Outline
+from mlint.syntax.spellings import Import
 from mlint.syntax.trees import dotted
 
 _MAX_QUOTED = 40

@@ -11,7 +11,7 @@ from mlint.syntax import cst
 
 if TYPE_CHECKING:
     from mlint.semantic.scopes import Scope
-    from mlint.syntax.digests import Import
+    from mlint.syntax.spellings import Import
 
 BindingKind = Literal[
     "parameter",

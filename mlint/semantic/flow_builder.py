@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlint.semantic.flow import Binding, BindingKind, Step
 from mlint.syntax import cst
-from mlint.syntax.digests import Import
+from mlint.syntax.spellings import Import
 from mlint.syntax.targets import captures, parameters_of, unpacked
 from mlint.syntax.trees import children, dotted
 

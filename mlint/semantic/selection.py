@@ -2,40 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import cast
-
-from mlint.facts.names import CONVENTIONS, canonical
+from mlint.facts.names import CONVENTIONS
 from mlint.semantic import symbols
 from mlint.semantic.call_cycles import cycle_mates
 from mlint.semantic.memo import lasting_query, memo, query
-from mlint.semantic.suppliers import (
-    MAX_CROSSINGS,
-    Unit,
-    marks_around,
-    named_members,
-    suppliers_of,
-    suppliers_within,
-)
-from mlint.syntax.digests import Construct, Digest, Import
+from mlint.semantic.reach import sites_matching
+from mlint.semantic.suppliers import Unit, far_suppliers, near_suppliers, outline_with
+from mlint.syntax.digests import Construct
 from mlint.syntax.makers import ALTERED
-from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
+from mlint.syntax.outline import Class, Function, Outline
 from mlint.syntax.sites import (
     AllOf,
     AnyOf,
     Derives,
+    Distant,
     Imports,
-    Invokes,
     Keeps,
     Mark,
-    Reaches,
-    Receives,
-    Refers,
-    Runs,
     Site,
     Spells,
     Under,
 )
+from mlint.syntax.spellings import Import
 
 _SHORTHANDS = frozenset(CONVENTIONS)
 
@@ -45,9 +33,11 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
         return units
     if isinstance(site, Mark):
         return [unit for unit in units if site.is_in(unit.digest)]
+    if isinstance(site, Distant):
+        bit, matching = site.bit, _distant_sites(outline_with(units[0]))
+        return [unit for unit in units if bit & matching[unit]]
     if isinstance(site, Imports):
-        outline = units[0] if isinstance(units[0], Outline) else units[0].outline
-        return units if imports_any(outline, site.packages) else []
+        return units if imports_any(outline_with(units[0]), site.packages) else []
     if isinstance(site, AllOf):
         return selected(site.second, selected(site.first, units))
     if isinstance(site, AnyOf):
@@ -71,17 +61,13 @@ def _packages_of(outline: Outline) -> set[str]:
     return found.union(outline.members, *(_SHORTHANDS & digest.names for digest in digests))
 
 
+@query()
+def _distant_sites(outline: Outline) -> dict[Unit, int]:
+    units: list[Unit] = [outline, *outline.functions]
+    return {unit: sites_matching(unit) for unit in units}
+
+
 def _is_in_surroundings(site: Site, unit: Unit) -> bool:
-    if isinstance(site, Reaches):
-        return site.mark.is_in(unit.digest) or bool(
-            site.bit & marks_around(unit, len(site.watched))
-        )
-    if isinstance(site, Runs):
-        return may_run(unit, site)
-    if isinstance(site, Receives):
-        return _receives(unit, site.source, MAX_CROSSINGS)
-    if isinstance(site, Invokes):
-        return any(site.mark.is_in(each.digest) for each in _invoked(unit))
     if isinstance(site, Spells):
         text = unit.outline.source_of(unit)[0] if isinstance(unit, Function) else unit.text
         return site.is_in(text, unit.digest)
@@ -101,58 +87,6 @@ def _matches_function(site: Site, function: Function) -> bool:
     if isinstance(site, Keeps):
         return _is_made_by(site.words, function, True)
     return bool(cycle_mates(function))
-
-
-def may_run(unit: Unit, site: Runs) -> bool:
-    return not memo().selects or _runs(unit, site, MAX_CROSSINGS)
-
-
-@lasting_query(start=False)
-def _runs(code: Unit | Assignment, site: Runs, crossings: int) -> bool:
-    if _has(code, site.mark):
-        return True
-    return any(
-        _hands_on(each, site)
-        if site.skips_methods and isinstance(each, Function) and each.owner
-        else _runs(each, site, left)
-        for each, left in suppliers_within(code, crossings)
-        if isinstance(each, Function | Assignment)
-    )
-
-
-@lasting_query(start=False)
-def _hands_on(method: Function, site: Runs) -> bool:
-    """Whether it may keep a function that runs the mark, for another method to call."""
-    digest, mark = method.digest, site.mark
-    may_hold_one = isinstance(mark, Refers) or Construct.INNER_FUNCTION in digest.constructs
-    if digest.stored and may_hold_one and _has(method, mark):
-        return True
-    named = (each for each in suppliers_of(method) if isinstance(each, Function) and not each.owner)
-    return any(
-        _runs(each, site, 1)
-        for each in named
-        if each.name not in digest.called
-        or (each.name in digest.kept and _may_return_a_function(each.digest))
-    )
-
-
-def _may_return_a_function(digest: Digest) -> bool:
-    return Construct.INNER_FUNCTION in digest.constructs or digest.returned <= {"partial"}
-
-
-def _has(code: Unit | Assignment, mark: Mark | Refers) -> bool:
-    return mark.is_in(code.digest) if isinstance(mark, Mark) else _refers(code, mark)
-
-
-def _refers(code: Unit | Assignment, site: Refers) -> bool:
-    digest, outline = code.digest, code if isinstance(code, Outline) else code.outline
-    if site.words.isdisjoint(digest.names):
-        return False
-    paths = [p for p in digest.paths if outline.aliases.get(p[-1], p[-1]) in site.words]
-    if digest.imports or any(path[1:] and path[0] in digest.aliases for path in paths):
-        return True
-    found = (each for path in paths for each in symbols.dotted_symbols(outline, None, path))
-    return any(isinstance(each, str) and canonical(each) in site.names for each in found)
 
 
 @lasting_query(start=frozenset())
@@ -181,36 +115,6 @@ def _is_made_by(makers: frozenset[str], function: Function, is_kept: bool) -> bo
     unaltered = frozenset(word[1:] for word in makers if word.startswith(ALTERED))
     wanted = dict.fromkeys(words, makers)
     wanted |= {w[1:]: makers | unaltered for w in words if unaltered and w.startswith(ALTERED)}
-    named: list[Symbol] = [*suppliers_of(function)]
-    for cls in [each for each in named if isinstance(each, Class)]:
-        named += (found for word in wanted for found in symbols.class_attribute(cls, word))
+    named = (each for each, _, _ in (*near_suppliers(function), *far_suppliers(function)))
     helpers = (each for each in named if isinstance(each, Function) and each.name in wanted)
     return any(_is_made_by(wanted[each.name], each, False) for each in helpers)
-
-
-@lasting_query(start=False)
-def _receives(code: Unit | Assignment, source: Site, crossings: int) -> bool:
-    return bool(selected(source, [cast("Unit", code)])) or any(
-        _receives(each, source, left)
-        for supplier, left in suppliers_within(code, crossings)
-        for each in (named_members(supplier, code) if isinstance(supplier, Class) else [supplier])
-        if _hands_over(each, code)
-    )
-
-
-def _invoked(unit: Unit) -> Iterator[Function]:
-    for each in suppliers_of(unit):
-        if isinstance(each, Class):
-            members = (*symbols.class_attribute(each, "__init__"), *named_members(each, unit))
-            yield from (member for member in members if isinstance(member, Function))
-        elif isinstance(each, Function):
-            yield each
-        elif isinstance(each, Assignment) and each.name in unit.digest.called:
-            yield from (named for named in suppliers_of(each) if isinstance(named, Function))
-
-
-def _hands_over(supplier: Unit | Assignment, user: Unit | Assignment) -> bool:
-    digest = supplier.digest
-    if not isinstance(supplier, Function) or Construct.RESULT in digest.constructs or digest.shared:
-        return True
-    return any(path[1] in digest.stored for path in user.digest.paths if path[1:])

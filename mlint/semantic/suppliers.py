@@ -1,51 +1,51 @@
-"""The graph of what code names, from digests alone, and the marks that it reaches that way."""
+"""The graph of what code names, from digests alone."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TypeAlias
 
 from mlint.semantic import symbols
 from mlint.semantic.imports import is_outside
-from mlint.semantic.memo import lasting_query, memo
-from mlint.syntax.digests import Digest, Dotted, Import
+from mlint.semantic.memo import lasting_query
+from mlint.syntax.digests import GIVEN, Construct, Digest
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
-from mlint.syntax.sites import (
-    Reaches,
-)
+from mlint.syntax.slices import ANY_ATTRIBUTE, arguments_key
+from mlint.syntax.spellings import Dotted, Import
+
+MAX_CROSSINGS = 2  # from file to file, on the way to a mark
+
+_RUN_UNNAMED = frozenset({"__init__", "__call__", "forward", "training_step"})
+
+
+@dataclass(eq=False, slots=True)
+class Slice:
+    """The part of a method that goes into one attribute."""
+
+    method: Function
+    outline: Outline
+    digest: Digest
+
 
 # What a rule is run on: an outermost function or method, or the top level of a file.
 Unit: TypeAlias = "Function | Outline"
-_Code: TypeAlias = "Function | Outline | Class | Assignment"
-
-MAX_CROSSINGS = 2  # from file to file, on the way to a mark
-_DEFINITIONS = (Function, Class, Assignment)
-_RUN_UNNAMED = ("__init__", "__call__", "forward", "training_step")
+Code: TypeAlias = "Function | Outline | Assignment | Slice"
 
 
-def may_lead_to(function: Function, site: Reaches) -> bool:
-    """Whether calling `function` can run code with the mark, given nothing that has it."""
-    if not memo().selects or site.mark.is_in(function.digest):
-        return True
-    return bool(site.bit & _reached(function, len(site.watched), MAX_CROSSINGS))
+class Link(IntEnum):
+    """How code comes by a supplier."""
+
+    VALUE = 0  # a global, a class attribute or a slice
+    FUNCTION = 1
+    OWN_METHOD = 2
+    NAMED_MEMBER = 3  # of another class
+    USUAL_MEMBER = 4  # of another class: one that runs without being named
+    CLASS = 5  # An instance may be asked for any of its members.
 
 
-@lasting_query(start=0)
-def marks_around(unit: Unit, marks: int) -> int:
-    """The bits of what it reaches, and of what its callers in its file may hand to it."""
-    found = _reached(unit, marks, MAX_CROSSINGS)
-    if isinstance(unit, Function):
-        for caller in _callers(unit):
-            found |= marks_around(caller, marks)
-    return found
-
-
-def _callers(function: Function) -> Iterator[Unit]:
-    outline = function.outline
-    for name in call_names(function):
-        yield from outline.mentioning.get(name, ())
-        if name in outline.digest.names:
-            yield outline
+Supply: TypeAlias = "tuple[Code | Class, Link, bool]"  # and whether it may hand over a value
 
 
 def call_names(function: Function) -> list[str]:
@@ -58,80 +58,103 @@ def call_names(function: Function) -> list[str]:
     return list(dict.fromkeys([function.owner.name, *(cls.name for cls in family)]))
 
 
-@lasting_query(start=0)
-def _reached(code: _Code, marks: int, crossings: int) -> int:
-    found = 0 if isinstance(code, Class) else _marks_in(code.digest, marks)
-    for supplier, left in suppliers_within(code, crossings):
-        # At the far end, an instance is only built, called, and asked for what is named there.
-        is_last = not left and isinstance(supplier, Class) and not isinstance(code, Class)
-        for each in _used_members(supplier, code) if is_last else [supplier]:
-            found |= _reached(each, marks, left)
-    return found
+def possible_callers(function: Function) -> Iterator[Unit]:
+    """In its own file."""
+    outline = function.outline
+    for name in call_names(function):
+        yield from outline.mentioning.get(name, ())
+        if name in outline.digest.names:
+            yield outline
 
 
-@lasting_query(start=0)
-def _marks_in(digest: Digest, marks: int) -> int:
-    return sum(1 << place for place, mark in enumerate(Reaches.watched) if mark.is_in(digest))
+def outline_with(code: Code) -> Outline:
+    return code if isinstance(code, Outline) else code.outline
 
 
-def suppliers_within(code: _Code, crossings: int) -> Iterator[tuple[_Code, int]]:
-    """Its suppliers, each with the crossings that are left. Inheriting is no crossing."""
-    yield from ((each, crossings) for each in _near_suppliers(code))
-    if crossings:
-        yield from ((each, crossings - 1) for each in _far_suppliers(code))
-
-
-def suppliers_of(code: _Code) -> tuple[_Code, ...]:
-    return _near_suppliers(code) + _far_suppliers(code)
-
-
-def _used_members(cls: Any, user: Any) -> list[Function | Assignment]:
-    usual = (each for name in _RUN_UNNAMED for each in symbols.class_attribute(cls, name))
-    return [*(each for each in usual if isinstance(each, Function)), *named_members(cls, user)]
-
-
-def named_members(cls: Class, user: Unit | Assignment) -> list[Function | Assignment]:
-    words = {word for path in user.digest.paths for word in path[1:]}
-    known = {
-        w for c in symbols.ancestry(cls) if isinstance(c, Class) for w in words & c.members.keys()
-    }
-    members = (member for word in known for member in symbols.class_attribute(cls, word))
-    return [member for member in members if isinstance(member, Function | Assignment)]
-
-
-@lasting_query(start=())
-def _near_suppliers(code: _Code) -> tuple[_Code, ...]:
-    """What it names in its own file or class. An instance may be asked for any of its members."""
+def near_suppliers(code: Code | Class) -> list[Supply]:
+    """What it names in its own file or class. Inheriting is no crossing."""
     if isinstance(code, Class):
         bases = [base for base in symbols.ancestry(code)[1:] if isinstance(base, Class)]
-        members = (member for named in code.members.values() for member in named)
-        return (*bases, *(each for each in members if isinstance(each, Function | Assignment)))
-    outline = code if isinstance(code, Outline) else code.outline
-    found: list[Symbol | Import] = []
-    for path in code.digest.paths:
-        found += outline.members.get(path[0], ())
-        if isinstance(code, Function) and code.owner and path[0] in (code.receiver, "super"):
-            found += _own_members(code.owner, path[1] if path[1:] else "forward")
+        members = [member for named in code.members.values() for member in named]
+        parts = [each for each in members if isinstance(each, Function | Assignment)]
+        return [(each, Link.USUAL_MEMBER, False) for each in (*bases, *parts)]
+    outline, digest = outline_with(code), code.digest
+    method = code.method if isinstance(code, Slice) else code
+    owner, own = None, ("", "")
+    if isinstance(method, Function) and method.owner:
+        owner, own = method.owner, (method.receiver, "super")
+    found: list[Symbol | Slice | Import] = []
+    for path in digest.paths - digest.tested if digest.tested else digest.paths:
+        if path[0] in outline.members:
+            found += outline.members[path[0]]
+        elif owner and path[0] in own:
+            found += _own_members(owner, path[1] if len(path) > 1 else "forward")
     if isinstance(code, Assignment):
-        found += (each for each in outline.functions if code.name in each.digest.shared)
-    return tuple(each for each in dict.fromkeys(found) if isinstance(each, _DEFINITIONS))
+        found += [each for each in outline.functions if code.name in each.digest.shared]
+    declared = [each for path in digest.declared for each in outline.members.get(path[0], ())]
+    return _supplies(found, declared, digest)
 
 
-@lasting_query(start=())
-def _far_suppliers(code: _Code) -> tuple[_Code, ...]:
+def far_suppliers(code: Code | Class) -> list[Supply]:
     """What it names by way of an import."""
     if isinstance(code, Class):
-        return ()
-    outline = code if isinstance(code, Outline) else code.outline
+        return []
+    digest = code.digest
+    found = _imported(code, digest.paths - digest.tested if digest.tested else digest.paths)
+    return _supplies(found, _imported(code, digest.declared) if digest.declared else (), digest)
+
+
+def _imported(code: Code, paths: frozenset[Dotted]) -> list[Symbol]:
+    outline = outline_with(code)
     found: list[Symbol] = []
     imported = _imported_from_project(outline)
-    for path in code.digest.paths:
+    for path in paths:
         if path[0] in imported or (outline.star_imports and path[0] not in outline.members):
             found += _along(symbols.global_symbols(outline, path[0]), path)
     for name, statement in code.digest.imports:
-        paths = (path for path in code.digest.paths if path[0] == name)
-        found += (s for path in paths for s in _along(symbols.imported(outline, statement), path))
-    return tuple(each for each in dict.fromkeys(found) if isinstance(each, _DEFINITIONS))
+        for path in (path for path in paths if path[0] == name):
+            found += _along(symbols.imported(outline, statement), path)
+    return found
+
+
+def _supplies(named: Iterable[object], declared: Iterable[object], user: Digest) -> list[Supply]:
+    found: list[Supply] = []
+    classes = []
+    for each in dict.fromkeys(named):
+        if type(each) is Function:
+            link = Link.OWN_METHOD if each.owner else Link.FUNCTION
+            found.append((each, link, _hands_over(each, user)))
+        elif type(each) is Slice or type(each) is Assignment:
+            found.append((each, Link.VALUE, True))
+        elif type(each) is Class:
+            found.append((each, Link.CLASS, False))
+            classes.append(each)
+    classes += [each for each in declared if type(each) is Class]
+    words = {word for path in user.paths for word in path[1:]} if classes else set()
+    for cls in classes:
+        members = _members(cls)
+        for word in members.keys() & words:
+            found += [(m, Link.NAMED_MEMBER, _hands_over(m, user)) for m in members[word]]
+        for word in members.keys() & _RUN_UNNAMED:
+            found += [(member, Link.USUAL_MEMBER, False) for member in members[word]]
+    return found
+
+
+def _hands_over(supplier: Function | Assignment, user: Digest) -> bool:
+    digest = supplier.digest
+    if not isinstance(supplier, Function) or Construct.RESULT in digest.constructs or digest.shared:
+        return True
+    return not digest.stored.isdisjoint(user.names)
+
+
+@lasting_query(start={})
+def _members(cls: Class) -> dict[str, list[Function | Assignment]]:
+    """Inherited ones too."""
+    found: dict[str, list[Function | Assignment]] = {}
+    for ancestor in reversed(symbols.ancestry(cls)):
+        for name, named in ancestor.members.items() if isinstance(ancestor, Class) else ():
+            found[name] = [each for each in named if isinstance(each, Function | Assignment)]
+    return found
 
 
 @lasting_query(start=frozenset())
@@ -152,12 +175,35 @@ def _along(found: tuple[Symbol, ...], path: Dotted) -> Iterator[Symbol]:
     yield from found
 
 
-@lasting_query(start=())
-def _own_members(cls: Class, name: str) -> tuple[Symbol, ...]:
+def _own_members(cls: Class, name: str) -> list[Function | Assignment | Slice]:
     """What defines or sets `self.name`."""
-    found: list[Symbol] = []
-    for ancestor in symbols.ancestry(cls):
-        if isinstance(ancestor, Class):
-            found += symbols.class_attribute(ancestor, name) if name in ancestor.members else ()
-            found += (method for method in ancestor.methods if name in method.digest.stored)
-    return tuple(found)
+    table = _attributes(cls)
+    return table[name] if name in table else table.get(ANY_ATTRIBUTE, [])
+
+
+@lasting_query(start={})
+def _attributes(cls: Class) -> dict[str, list[Function | Assignment | Slice]]:
+    found: dict[str, list[Function | Assignment | Slice]] = {}
+    family = [each for each in symbols.ancestry(cls) if isinstance(each, Class)]
+    for ancestor in family:
+        for name, named in ancestor.members.items():
+            members = [each for each in named if isinstance(each, Function | Assignment)]
+            found.setdefault(name, []).extend(members)
+    given = []
+    for key, piece in (pair for ancestor in family for pair in _slices(ancestor)):
+        digest = piece.digest
+        is_blank = digest.paths <= {GIVEN} and not (digest.constructs or digest.declared)
+        found.setdefault(key, []).extend([] if is_blank else [piece])
+        given += [(key, piece.method.name)] * (GIVEN in digest.paths)
+    for key, method in given:
+        found[key] = list(dict.fromkeys(found[key] + found.get(arguments_key(method), [])))
+    return found
+
+
+@lasting_query(start=())
+def _slices(cls: Class) -> list[tuple[str, Slice]]:
+    return [
+        (key, Slice(method, cls.outline, method.digest.of_slice(key)))
+        for method in cls.methods
+        for key in method.digest.slices
+    ]

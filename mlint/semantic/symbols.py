@@ -10,8 +10,8 @@ from itertools import islice
 from mlint.facts.names import CONVENTIONS, FRAMEWORKS, canonical
 from mlint.semantic import imports
 from mlint.semantic.memo import lasting_query
-from mlint.syntax.digests import Dotted, Import
 from mlint.syntax.outline import Assignment, Class, Member, Outline, Symbol
+from mlint.syntax.spellings import Dotted, Import
 
 Symbols = tuple[Symbol, ...]
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from mlint.base.findings import Edit, Span
 from mlint.syntax import parsing
-from mlint.syntax.digests import bound_imports
 from mlint.syntax.outline import Outline
+from mlint.syntax.spellings import bound_imports
 
 _FUTURE, _STANDARD, _INSTALLED, _RELATIVE = range(4)  # isort's sections
 

@@ -8,8 +8,6 @@ from typing import Any
 
 DISPLAY = "list"  # stands for any container that is written out
 ALTERED = "~"  # before the maker of something that the value is computed from
-NOTED = {ast.Assign, ast.AnnAssign, ast.NamedExpr, ast.For, ast.comprehension, ast.Return, ast.Expr}
-NOTED.add(ast.arguments)
 
 _DISPLAYS = (ast.List, ast.Dict, ast.ListComp, ast.DictComp)
 _PARTS = {
@@ -31,36 +29,30 @@ class Makers:
 
     __slots__ = ("assigned", "callees", "discarded", "gives_literal", "kept", "own", "returned")
 
-    def __init__(self, nodes: list[Any]) -> None:
-        """`nodes` has those of the kinds in NOTED, and the calls that may matter."""
+    def __init__(self, nodes: dict[type, list[Any]]) -> None:
         self.assigned: dict[str, list[ast.expr]] = {}  # to each variable
         self.kept: list[ast.expr] = []  # in attributes
-        self.returned: list[ast.expr] = []
+        self.returned = [each.value for each in nodes[ast.Return]]
         self.callees: list[ast.expr] = []
-        self.discarded: list[ast.expr] = []  # what is called as a statement, with an argument
+        # What is called as a statement, with an argument.
+        values = [each.value for each in nodes[ast.Expr]]
+        self.discarded = [each.func for each in values if type(each) is ast.Call and each.args]
         self.gives_literal: list[ast.expr] = []  # what is called with a fraction or a bool last
         self.own = {"self"}  # what may be the receiver: a first parameter
-        for node in nodes:
-            kind = type(node)
-            if kind is ast.Assign:
-                for target in node.targets:
-                    self._assign(target, node.value)
-            elif kind is ast.For or kind is ast.comprehension:
-                self._assign(node.target, node.iter)
-            elif kind is ast.Call:
-                self._call(node)
-            elif kind is ast.arguments:
-                self.own.update(each.arg for each in (*node.posonlyargs, *node.args)[:1])
-                for each in (*node.posonlyargs, *node.args, *node.kwonlyargs):
-                    self.assigned.setdefault(each.arg, [])
-                if node.vararg:
-                    self.assigned.setdefault(node.vararg.arg, []).append(ast.List([], ast.Load()))
-            elif kind is ast.Return:
-                self.returned.append(node.value)
-            elif kind is not ast.Expr:
-                self._assign(node.target, node.value)
-            elif type(node.value) is ast.Call and node.value.args:
-                self.discarded.append(node.value.func)
+        for node in nodes[ast.Assign]:
+            for target in node.targets:
+                self._assign(target, node.value)
+        for node in nodes[ast.AnnAssign] + nodes[ast.NamedExpr]:
+            self._assign(node.target, node.value)
+        for node in nodes[ast.For] + nodes[ast.comprehension]:
+            self._assign(node.target, node.iter)
+        for node in nodes[ast.arguments]:
+            self._receive(node)
+        for call in nodes[ast.Call]:
+            if type(call.func) is not ast.Attribute:
+                self.callees.append(call.func)
+            if call.args and type(getattr(call.args[-1], "value", None)) in (float, bool):
+                self.gives_literal.append(call.func)
 
     def is_variable(self, function: Any) -> bool:
         """Whether what is called is no global, and no attribute of one."""
@@ -95,11 +87,13 @@ class Makers:
                     pending += ((getattr(node, part), ALTERED) for part in _OPERANDS[kind])
         return found
 
-    def _call(self, call: ast.Call) -> None:
-        if type(call.func) is not ast.Attribute:
-            self.callees.append(call.func)
-        if call.args and type(getattr(call.args[-1], "value", None)) in (float, bool):
-            self.gives_literal.append(call.func)
+    def _receive(self, signature: ast.arguments) -> None:
+        positional = signature.posonlyargs + signature.args
+        self.own.update([each.arg for each in positional[:1]])
+        for each in positional + signature.kwonlyargs:
+            self.assigned.setdefault(each.arg, [])
+        if signature.vararg:
+            self.assigned.setdefault(signature.vararg.arg, []).append(ast.List([], ast.Load()))
 
     def _holds_result(self, node: ast.Tuple) -> bool:
         return any(

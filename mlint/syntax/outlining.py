@@ -4,20 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-from copy import copy
+from collections.abc import Iterator
 
 from mlint.syntax import parsing
-from mlint.syntax.digests import (
-    FUNCTIONS,
-    Construct,
-    Digest,
-    Dotted,
-    bound_imports,
-    digest_of,
-    path_of,
-    statements_in,
-)
+from mlint.syntax.digesting import digest_of
+from mlint.syntax.digests import Construct, Digest, joined
 from mlint.syntax.outline import UNKNOWN_PATH, Assignment, Class, Function, Outline
+from mlint.syntax.spellings import FUNCTIONS, Dotted, bound_imports, path_of, statements_in
 
 _LONG_TABLE = 200  # lines
 _MAX_BROKEN_FUNCTIONS = 10
@@ -27,7 +20,9 @@ _FUNCTION = re.compile(r"^([ \t]*)(?:async )?def .*(?:\n(?:\1[ \t)].*|[ \t]*(?:#
 def outline_of(path: str, text: str) -> Outline:
     """Raises the file's syntax error. Call it on a deep stack."""
     outline = Outline(path, text)
-    _read(outline, parsing.parse(text).body, None)
+    outline.digest = joined(list(_read(outline, parsing.parse(text).body, None)))
+    if outline.classes:
+        outline.digest.constructs |= {Construct.CLASS}
     outline.aliases |= outline.digest.aliases
     tables = [outline.members, *(cls.members for cls in outline.classes)]
     members = (member for table in tables for named in table.values() for member in named)
@@ -52,7 +47,8 @@ def lenient_outline_of(path: str, text: str) -> Outline:
     return outline_of(path, text)
 
 
-def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> None:
+def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> Iterator[Digest]:
+    """Gives the digests of what is outside functions."""
     for node in statements_in(body):
         if isinstance(node, FUNCTIONS):
             _function(outline, node, owner)
@@ -60,16 +56,15 @@ def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> None:
             cls = Class(node.name, outline, owner, _paths(node.bases), _paths(node.decorator_list))
             cls.first, cls.is_unconditional = node.lineno, not node.col_offset
             outline.classes.append(cls)
-            outline.digest.constructs.add(Construct.CLASS)
             outline.bind(cls.name, cls, owner)
-            outline.digest.absorb(digest_of([*node.bases, *node.decorator_list, *node.keywords]))
-            _read(outline, node.body, cls)
+            yield digest_of([node], with_blocks=False)
+            yield from _read(outline, node.body, cls)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             _import(outline, node, owner)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             _leave_out(outline, node)
         else:
-            _statement(outline, node, owner)
+            yield _statement(outline, node, owner)
 
 
 def _import(outline: Outline, node: ast.Import | ast.ImportFrom, owner: Class | None) -> None:
@@ -99,9 +94,8 @@ def _function(
     outline.bind(function.name, function, owner)
 
 
-def _statement(outline: Outline, node: ast.stmt, owner: Class | None) -> None:
-    digest = digest_of([_without_body(node)])
-    outline.digest.absorb(digest)
+def _statement(outline: Outline, node: ast.stmt, owner: Class | None) -> Digest:
+    digest = digest_of([node], with_blocks=False)
     if isinstance(node, ast.AnnAssign) and owner and isinstance(node.target, ast.Name):
         owner.fields.append(node.target.id)
         if not node.value:
@@ -111,6 +105,7 @@ def _statement(outline: Outline, node: ast.stmt, owner: Class | None) -> None:
         _leave_out(outline, node)
     for target in _targets(node):
         _bind(outline, target, owner, digest, path_of(value) if value else ())
+    return digest
 
 
 def _bind(
@@ -120,16 +115,6 @@ def _bind(
         if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
             path = alias if alias and name is target else None
             outline.bind(name.id, Assignment(name.id, outline, owner, digest, path), owner)
-
-
-def _without_body(node: ast.stmt) -> ast.stmt:
-    """The statements inside it are read one by one."""
-    blocks = [name for name in node._fields if name in ("body", "orelse", "finalbody")]
-    if not blocks and not isinstance(node, ast.Match):
-        return node
-    header = copy(node)
-    vars(header).update((name, []) for name in (*blocks, "handlers", "cases"))
-    return header
 
 
 def _targets(node: ast.stmt) -> list[ast.expr]:

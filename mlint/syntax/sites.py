@@ -12,6 +12,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from mlint.syntax.digests import Construct, Digest
 from mlint.syntax.makers import ALTERED
@@ -53,7 +54,7 @@ class Mark(Site):
     def is_in(self, digest: Digest) -> bool:
         raise NotImplementedError
 
-    def _meets(self, words: set[str]) -> bool:
+    def _meets(self, words: frozenset[str]) -> bool:
         return not self.words.isdisjoint(words) if self.words else bool(words)
 
 
@@ -112,6 +113,7 @@ class Has(Mark):
     """It holds one of these constructs."""
 
     def __init__(self, *constructs: Construct) -> None:
+        super().__init__()
         self.constructs = frozenset(constructs)
 
     def is_in(self, digest: Digest) -> bool:
@@ -160,42 +162,55 @@ class Under(Site):
     mark: Mark
 
 
-class Reaches(Site):
-    """The mark is in it, or in the project's code that it may call or get a value from.
+class Distant(Site):
+    """The mark is in it, or in code that it leads to. Each kind follows other links."""
 
-    That takes in the functions, classes and globals that it names, up to two files away, the
-    methods that set the attributes that it reads, and its callers in its own file.
-    """
+    # Every one that has been made, so that one search serves them all.
+    watched: ClassVar[list[Distant]] = []
 
-    # Every mark that is looked for at a distance, so that one search serves them all.
-    watched: list[Mark] = []  # noqa: RUF012
-
-    def __init__(self, mark: Mark) -> None:
+    def __init__(self, mark: Site) -> None:
         self.mark = mark
         self.bit = 1 << len(self.watched)
-        self.watched.append(mark)
+        self.watched.append(self)
 
 
-class Refers(Site):
-    """It names one of these outside things, which are given in full. Only for `Runs`.
+class Reaches(Distant):
+    """The mark is in it, or in the project's code that it may call or get a value from.
+
+    That takes in the functions, classes and globals that it names, what is put in the attributes
+    that it reads, and its callers in its own file.
+    """
+
+
+class Runs(Distant):
+    """As `Reaches`, but it takes no other class and no caller."""
+
+
+class RunsFreely(Runs):
+    """As `Runs`, but it takes no method either."""
+
+
+class Receives(Distant):
+    """The mark is in it, or in code that may hand it a value.
+
+    Unlike `Reaches`, it takes only functions that return something, only those members of a class
+    that it names, and no caller.
+    """
+
+
+class Invokes(Distant):
+    """The mark is in it, or in a function, method or constructor that it names itself."""
+
+
+class Refers(Mark):
+    """It names one of these outside things, which are given in full. Only at a distance.
 
     Unlike `Uses`, it resolves the name: `self.dropout` is not `torch.nn.functional.dropout`.
     """
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = frozenset(names)
-        self.words = Mark(self.names).words
-
-
-@dataclass(frozen=True, eq=False)
-class Runs(Site):
-    """The mark is in it, or in a function, global or own method that it leads to by name.
-
-    It looks up to two files away. Unlike `Reaches`, it takes no other class and no caller.
-    """
-
-    mark: Mark | Refers
-    skips_methods: bool = False  # but not the functions that they keep in attributes
+        super().__init__(self.names)
 
 
 class Keeps(Site):
@@ -207,22 +222,3 @@ class Keeps(Site):
 
     def __init__(self, names: Iterable[str], altered: bool = False) -> None:
         self.words = frozenset(ALTERED * altered + word for word in Mark(names).words)
-
-
-@dataclass(frozen=True, eq=False)
-class Receives(Site):
-    """It matches `source`, or may be handed a value by code that does.
-
-    That takes in the functions that it names and that return something, the globals that it names
-    and the methods that set the attributes that it reads. Of a class it takes only the members
-    that it names, and unlike `Reaches` it takes no caller. It looks up to two files away.
-    """
-
-    source: Site
-
-
-@dataclass(frozen=True, eq=False)
-class Invokes(Site):
-    """It names a function, method or constructor of the project that has the mark itself."""
-
-    mark: Mark

@@ -15,13 +15,14 @@ _COUNTS_OUTPUTS = re.compile(r"out|cla|cls|unit|filter|label|target|action|_nc$"
 _Place = tuple[int, int | None]  # an axis, and the rank if that is known
 
 
-def displaces_a_size(nodes: list[Any]) -> bool:
+def displaces_a_size(nodes: dict[type, list[Any]], names: frozenset[str]) -> bool:
     """Whether a reshape that is not chained to a transposition lists a size that the code reads
     from a shape, either at another place than it is read from, or after axes have been moved."""
-    calls = [node for node in nodes if type(node) is ast.Call and _word(node.func) in _RESHAPING]
+    calls = [node for node in nodes[ast.Call] if _word(node.func) in _RESHAPING]
     calls = [call for call in calls if not _is_transposed(getattr(call.func, "value", None))]
-    places = _named_places(nodes) if calls else {}
-    moves = [_start(node) for node in nodes if _word(getattr(node, "func", node)) in _TRANSPOSING]
+    places = _named_places(nodes[ast.Assign]) if calls else {}
+    moves = [_start(node) for node in nodes[ast.Call] if _word(node.func) in _TRANSPOSING]
+    moves += [(0, 0)] * ("T" in names)
     for call in calls:
         axes = [[_places_in(f, places) for f in _factors(size)] for size in _listed_sizes(call)]
         is_moved = any(start < _start(call) for start in moves) and not _is_projected(call)
@@ -53,10 +54,9 @@ def _listed_sizes(call: ast.Call) -> list[Any]:
     return given[-1].elts if given and isinstance(given[-1], ast.Tuple | ast.List) else given
 
 
-def _named_places(nodes: list[Any]) -> dict[str, list[_Place]]:
+def _named_places(assignments: list[Any]) -> dict[str, list[_Place]]:
     places: dict[str, list[_Place]] = {}
-    assignments = sorted((n for n in nodes if type(n) is ast.Assign), key=_start)
-    for node in assignments:
+    for node in sorted(assignments, key=_start):
         target, value = node.targets[0], node.value
         names = getattr(target, "elts", [target])
         values = getattr(value, "elts", [value]) if type(target) is ast.Tuple else [value]
@@ -105,10 +105,23 @@ def _is_projected(call: ast.Call) -> bool:
     return type(inner) is ast.Call and _word(holder) == "self"
 
 
-def gives_one_output(call: Any) -> bool:
-    """Whether a keyword, or an argument of a class, is a 1 that may be a number of outputs."""
-    if any(names_one_output(each.arg, each.value) for each in call.keywords):
-        return True
+def has_single_output(nodes: dict[type, list[Any]]) -> bool:
+    """Whether an argument, an attribute or a default is a 1 that may be a number of outputs."""
+    named: list[tuple[str | None, Any]] = []
+    for call in nodes[ast.Call]:
+        if call.keywords:
+            named += [(each.arg, each.value) for each in call.keywords]
+        if call.args and _word(call.func) < "_" and _builds_one_output(call):
+            return True
+    for signature in nodes[ast.arguments]:
+        names = [each.arg for each in reversed(signature.args)]
+        named += zip(names, reversed(signature.defaults), strict=False)
+    named += [(getattr(each.targets[0], "attr", ""), each.value) for each in nodes[ast.Assign]]
+    ones = [name for name, value in named if type(value) is ast.Constant and value.value == 1]
+    return any(_COUNTS_OUTPUTS.search(name or "") for name in ones)
+
+
+def _builds_one_output(call: Any) -> bool:
     word = _word(call.func)
     if word == "Parameter" and call.args:
         made = (node for node in ast.walk(call.args[0]) if type(node) is ast.Call and node.args)
@@ -117,15 +130,6 @@ def gives_one_output(call: Any) -> bool:
         return any(map(_is_one, call.args[1 if word[-1] == "d" else 0 : 2]))
     is_torchs = _word(getattr(call.func, "value", None)) == "nn"
     return word[:1].isupper() and not is_torchs and any(map(_is_one, call.args))
-
-
-def has_default_of_one(signature: ast.arguments) -> bool:
-    pairs = zip(reversed(signature.args), reversed(signature.defaults), strict=False)
-    return any(names_one_output(each.arg, default) for each, default in pairs)
-
-
-def names_one_output(name: str | None, value: Any) -> bool:
-    return _is_one(value) and bool(_COUNTS_OUTPUTS.search(name or ""))
 
 
 def _is_one(node: Any) -> bool:

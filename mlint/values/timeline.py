@@ -14,8 +14,8 @@ from mlint.base.lazy import lazy
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Step, loops_around
 from mlint.semantic.memo import query
+from mlint.semantic.reach import may_lead_to
 from mlint.semantic.scopes import Scope, body_of
-from mlint.semantic.suppliers import may_lead_to
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Reaches

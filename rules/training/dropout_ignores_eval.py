@@ -32,7 +32,7 @@ from mlint.toolkit import (
     Refers,
     Report,
     Result,
-    Runs,
+    RunsFreely,
     Scope,
     append,
     attribute_stores,
@@ -57,7 +57,7 @@ from mlint.toolkit import (
     wrap,
 )
 
-_DROPS = Runs(Refers(DROPOUT_FUNCTIONS), skips_methods=True)
+_DROPS = RunsFreely(Refers(DROPOUT_FUNCTIONS))
 
 
 @rule("ML502", "dropout-ignores-eval", on=Derives(is_module_name) & _DROPS, fixes="unsafe")

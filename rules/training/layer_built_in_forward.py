@@ -36,7 +36,7 @@ from mlint.toolkit import (
     Has,
     Instance,
     Report,
-    Runs,
+    RunsFreely,
     Scope,
     Under,
     Use,
@@ -57,7 +57,7 @@ from mlint.toolkit import (
     uses,
 )
 
-_APPLIES_A_RESULT = Runs(Has(Construct.CALLED_RESULT), skips_methods=True)
+_APPLIES_A_RESULT = RunsFreely(Has(Construct.CALLED_RESULT))
 _SITE = Under(PER_BATCH) & Derives(is_module_name) & (Calls("Parameter") | _APPLIES_A_RESULT)
 _FIXING_WEIGHTS = table(
     "copy_ data from_pretrained load_state_dict pretrained requires_grad requires_grad_ weights"

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from mlint.facts.layers import PER_BATCH_METHODS
 from mlint.semantic.definitions import function_of, owner_of
+from mlint.semantic.reach import may_lead_to
 from mlint.semantic.scopes import Scope, body_of, scope_of
-from mlint.semantic.selection import may_run, run_by
+from mlint.semantic.selection import run_by
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Defines, Runs
@@ -50,5 +51,5 @@ def _calls_in(code: Function | cst.Lambda, site: Runs) -> Sequence[cst.Call]:
     if not isinstance(code, Function):
         inner = () if runs_per_batch(scope_of(code)) else walk(code.body)
         return [node for node in inner if isinstance(node, cst.Call)]
-    body = body_of(code) if not code.owner and may_run(code, site) else None
+    body = body_of(code) if not code.owner and may_lead_to(code, site) else None
     return body.calls if body and not runs_per_batch(body) else ()

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mlint.facts.losses import keras_name
 from mlint.facts.passing import SEQUENTIAL
+from mlint.semantic.reach import may_lead_to
 from mlint.semantic.scopes import Scope, body_of, scope_of
-from mlint.semantic.suppliers import may_lead_to
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Reaches

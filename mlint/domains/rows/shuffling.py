@@ -8,7 +8,7 @@ from mlint.facts import tensorflow_api
 from mlint.facts.estimators import SHUFFLING_SOURCES
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import scope_of
-from mlint.syntax.digests import Import
+from mlint.syntax.spellings import Import
 from mlint.values.constants import constant
 from mlint.values.inference import infer
 from mlint.values.model import At, Result, Value, Values

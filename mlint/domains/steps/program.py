@@ -6,9 +6,8 @@ from mlint.domains.steps.objects import words_of
 from mlint.facts import modes, steps
 from mlint.facts.torch_api import CLIPPERS
 from mlint.semantic.memo import query
+from mlint.semantic.reach import may_lead_to
 from mlint.semantic.scopes import Scope
-from mlint.semantic.selection import may_run
-from mlint.semantic.suppliers import may_lead_to
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Calls, Reaches, Runs, Uses
 from mlint.values.classes import is_module
@@ -33,7 +32,7 @@ def program(scope: Scope, context: Context = None) -> Timeline:
 @query()
 def _is_part_of_training(function: Function) -> bool:
     """What a model computes, and how things are built, would only make the timeline long."""
-    if may_run(function, _RUNS_DRIVING):
+    if may_lead_to(function, _RUNS_DRIVING):
         return True
     if function.name in ("forward", "__init__"):
         return False
@@ -41,4 +40,4 @@ def _is_part_of_training(function: Function) -> bool:
         return True
     if is_module(function.owner):
         return _TAKES_PART.is_in(function.digest)
-    return may_run(function, _RUNS_A_PART) or may_lead_to(function, _LEADS_TO_DRIVING)
+    return may_lead_to(function, _RUNS_A_PART) or may_lead_to(function, _LEADS_TO_DRIVING)

@@ -17,7 +17,7 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
-from mlint.syntax.sites import Calls, Reaches
+from mlint.syntax.sites import Calls
 from mlint.syntax.trees import last_word
 from mlint.values.calls import argument, method_name, receiver
 from mlint.values.classes import all_methods, outside_bases
@@ -33,7 +33,7 @@ from mlint.values.timeline import Moment, Timeline
 
 # What the interest of a timeline must take in, for its modes to be right.
 SWITCHING = table("train eval")
-MODES = Reaches(Calls(SWITCHING))
+_SWITCHES = Calls(SWITCHING)
 
 _PLAIN_DECORATORS = table("no_grad inference_mode staticmethod classmethod autocast override")
 _PLAIN_BASES = table("object abc.ABC torch.nn.Module")
@@ -170,7 +170,7 @@ def _is_opaque(moment: Moment) -> bool:
         return False
     if name == "apply":
         codes = (getattr(v, "code", None) for v in infer(argument(call, 0, "fn"), moment.context))
-        return not all(isinstance(c, Function) and not MODES.mark.is_in(c.digest) for c in codes)
+        return not all(isinstance(c, Function) and not _SWITCHES.is_in(c.digest) for c in codes)
     codes = (frame.code for frame in frames_of(call, moment.context))
     decorators = {d[-1] for code in codes if isinstance(code, Function) for d in code.decorators}
     is_around = isinstance(parent(call), cst.WithItem) or not decorators <= _PLAIN_DECORATORS

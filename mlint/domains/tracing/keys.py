@@ -13,8 +13,8 @@ from mlint.facts import jax_api
 from mlint.semantic.bindings import bindings_of, uses_of
 from mlint.semantic.flow import loops_around
 from mlint.semantic.memo import query
+from mlint.semantic.reach import may_lead_to
 from mlint.semantic.scopes import Scope, scope_of
-from mlint.semantic.selection import may_run
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Imports, Reaches, Runs, Uses
@@ -91,7 +91,7 @@ def _consumed_by(call: cst.Call, context: Context) -> Iterator[Consumption]:
     if not is_near and not any(context or _may_repeat(key) for key in keys):
         return
     for frame in frames_run(call, context):
-        if isinstance(frame.code, Function) and may_run(frame.code, _RUNS_A_CONSUMER):
+        if isinstance(frame.code, Function) and may_lead_to(frame.code, _RUNS_A_CONSUMER):
             for key, inner in _consumed_from_outside(frame):
                 if key is inner.key or scope_of(key) is scope_of(call):
                     yield Consumption(call, source_of_key(key), inner.group, (call, *inner.way))

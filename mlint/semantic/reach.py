@@ -1,0 +1,153 @@
+"""The marks that code leads to. One search of the graph of suppliers serves every distant site."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from mlint.facts.names import canonical
+from mlint.semantic import symbols
+from mlint.semantic.memo import lasting_query, memo
+from mlint.semantic.suppliers import (
+    MAX_CROSSINGS,
+    Code,
+    Link,
+    Supply,
+    Unit,
+    far_suppliers,
+    near_suppliers,
+    outline_with,
+    possible_callers,
+)
+from mlint.syntax.outline import Class, Function
+from mlint.syntax.sites import (
+    AllOf,
+    AnyOf,
+    Distant,
+    Invokes,
+    Mark,
+    Mutates,
+    Reaches,
+    Receives,
+    Refers,
+    Runs,
+    RunsFreely,
+    Site,
+)
+
+# The links that each kind of site follows. `Receives` takes only those that hand over a value.
+_FOLLOWED: dict[type[Distant], set[Link]] = {
+    Reaches: set(Link),
+    Receives: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD, Link.NAMED_MEMBER},
+    Runs: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD},
+    RunsFreely: {Link.VALUE, Link.FUNCTION},
+    Invokes: set(),
+}
+
+
+class _Search(NamedTuple):
+    """For the sites that have been made so far, each of which has a bit."""
+
+    carried: list[tuple[int, int]]  # by each link: without a value, and with one
+    of_kind: dict[type[Distant], int]
+    by_word: dict[str, list[Distant]]
+    wordless: list[Distant]
+
+
+class _Marks(NamedTuple):
+    own: int
+    invoked: int
+    reached: int
+
+
+def may_lead_to(function: Function, site: Distant) -> bool:
+    """Whether calling `function` can run code with the mark, given nothing that has it."""
+    if not memo().selects:
+        return True
+    return bool(site.bit & _marks(function, len(Distant.watched), MAX_CROSSINGS).reached)
+
+
+def sites_matching(unit: Unit) -> int:
+    """The bits of the distant sites."""
+    return _around(unit, len(Distant.watched))
+
+
+@lasting_query(start=0)
+def _around(unit: Unit, count: int) -> int:
+    marks, of_kind = _marks(unit, count, MAX_CROSSINGS), _search(count).of_kind
+    found = marks.reached | marks.invoked & of_kind[Invokes]
+    for caller in possible_callers(unit) if isinstance(unit, Function) else ():
+        found |= _around(caller, count) & of_kind[Reaches]
+    return found
+
+
+@lasting_query(start=_Marks(0, 0, 0))
+def _marks(code: Code | Class, count: int, crossings: int) -> _Marks:
+    search = _search(count)
+    near, own = _at_hand(code, count)
+    invoked, reached = 0, own
+    for supplies, left in ((near, crossings), (crossings and far_suppliers(code), crossings - 1)):
+        for supplier, link, has_value in supplies or ():
+            # At the far end, an instance is only built, called, and asked for what is named there.
+            if left or link is not Link.CLASS:
+                marks = _marks(supplier, count, left)
+                reached |= marks.reached & search.carried[link][has_value]
+                invoked |= marks.own if link else marks.invoked
+    return _Marks(own, invoked, reached)
+
+
+@lasting_query(start=((), 0))
+def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
+    """Its near suppliers, and the bits of its own marks."""
+    if isinstance(code, Class):
+        return near_suppliers(code), 0
+    search, digest = _search(count), code.digest
+    words = search.by_word.keys() & (digest.names | digest.defined)
+    if words and digest.tested:
+        used = {word for path in digest.paths - digest.tested for word in path}
+        words -= {path[-1] for path in digest.tested} - used
+    sites = {site for word in words for site in search.by_word[word]}.union(search.wordless)
+    return near_suppliers(code), sum([site.bit for site in sites if _has(code, site.mark)])
+
+
+@cache
+def _search(count: int) -> _Search:
+    sites = Distant.watched[:count]
+    of_kind = {kind: sum(each.bit for each in sites if type(each) is kind) for kind in _FOLLOWED}
+    search = _Search([], of_kind, {}, [])
+    for link in Link:
+        bits = sum(of_kind[kind] for kind, links in _FOLLOWED.items() if link in links)
+        search.carried.append((bits & ~of_kind[Receives], bits))
+    for site in sites:
+        marks = list(_marks_of(site.mark))
+        if any(not each.words or isinstance(each, Mutates) for each in marks):
+            search.wordless.append(site)
+        for word in {word for each in marks for word in each.words}:
+            search.by_word.setdefault(word, []).append(site)
+    return search
+
+
+def _marks_of(site: Site) -> Iterator[Mark]:
+    if isinstance(site, AllOf | AnyOf):
+        yield from (*_marks_of(site.first), *_marks_of(site.second))
+    else:
+        assert isinstance(site, Mark), "only marks can be looked for at a distance"
+        yield site
+
+
+def _has(code: Code, site: Site) -> bool:
+    if isinstance(site, Mark):
+        return _refers(code, site) if isinstance(site, Refers) else site.is_in(code.digest)
+    assert isinstance(site, AllOf | AnyOf)
+    parts = (_has(code, each) for each in (site.first, site.second))
+    return all(parts) if isinstance(site, AllOf) else any(parts)
+
+
+def _refers(code: Code, site: Refers) -> bool:
+    digest, outline = code.digest, outline_with(code)
+    paths = [p for p in digest.paths if outline.aliases.get(p[-1], p[-1]) in site.words]
+    if digest.imports or any(path[1:] and path[0] in digest.aliases for path in paths):
+        return True
+    found = (each for path in paths for each in symbols.dotted_symbols(outline, None, path))
+    return any(isinstance(each, str) and canonical(each) in site.names for each in found)

@@ -1,0 +1,105 @@
+"""Which part of a method each attribute rests on.
+
+A constructor names all that its class is made of. With slices, a method that reads one attribute
+reaches only what went into that one. They pay no heed to the order of the statements.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from mlint.facts.passing import ADDS_MANY, ADDS_ONE
+from mlint.syntax.digests import GIVEN, Construct, Digest
+from mlint.syntax.spellings import DEFINITIONS, Dotted, word_of
+
+ANY_ATTRIBUTE = "*"  # the key of what is set by name, as `add_module` does
+
+_FILLS = ADDS_ONE | ADDS_MANY
+_SETS_BY_NAME = frozenset({"add_module", "register_module", "register_buffer", "setattr"})
+_SETS_BY_NAME |= {"register_parameter"}
+_TESTS = (ast.If, ast.While, ast.Assert, ast.Raise, ast.Return)
+
+
+def arguments_key(method: str) -> str:
+    """The key of what is given to another method of the same object."""
+    return f"{method}()"
+
+
+def slices_of(
+    digest: Digest, statements: list[Any], ends: list[int], paths: list[Dotted]
+) -> dict[str, frozenset[Dotted]]:
+    """For each attribute that a function sets or fills, the paths that its value may come from.
+
+    The first statement is the function. Each has the `paths` up to its entry in `ends`.
+    """
+    function = statements[0]
+    if not (receiver := _setting_receiver(function, digest)):
+        return {}
+    feeding: dict[str, list[Dotted]] = {}  # by variable, or by attribute after a dot
+    for statement, start, end in zip(statements[1:], ends, ends[1:], strict=False):
+        share = paths if type(statement) in DEFINITIONS else paths[start:end]
+        for key in _fed_by(statement, share, receiver):
+            feeding.setdefault(key, []).extend(share)
+    signature, header = function.args, [GIVEN, *paths[: ends[0]]]
+    for each in (*signature.args, *signature.kwonlyargs, signature.vararg, signature.kwarg):
+        if each:
+            feeding.setdefault(each.arg, []).extend(header)
+    feeding[receiver] = []
+    return {key[1:]: _behind(key, feeding, receiver) for key in feeding if key[0] == "."}
+
+
+def _setting_receiver(function: ast.FunctionDef, digest: Digest) -> str:
+    first = next(iter(function.args.posonlyargs or function.args.args), None)
+    receiver = first.arg if first else ""
+    if digest.stored or function.name == "__init__" or not _SETS_BY_NAME.isdisjoint(digest.called):
+        return receiver
+    is_filling = Construct.IN_PLACE_WRITE in digest.constructs or _FILLS & digest.discarded
+    return receiver if is_filling and receiver == "self" else ""
+
+
+def _fed_by(statement: Any, paths: list[Dotted], receiver: str) -> Iterator[str]:
+    kind = type(statement)
+    if kind is ast.Assign or kind is ast.AnnAssign or kind is ast.AugAssign:
+        for target in statement.targets if kind is ast.Assign else [statement.target]:
+            yield from _holders(target, receiver)
+    elif kind is ast.For:
+        yield from _holders(statement.target, receiver)
+    elif kind in DEFINITIONS:
+        yield statement.name
+    elif kind is ast.Expr and type(call := statement.value) is ast.Call:
+        word, holder = word_of(call.func), getattr(call.func, "value", None)
+        keys = list(_holders(holder, receiver))
+        if word in _SETS_BY_NAME and keys in ([], [receiver]):
+            yield f".{ANY_ATTRIBUTE}"
+        elif word == "__init__" or keys == [receiver]:
+            yield f".{arguments_key(word)}"
+        yield from (key for key in keys if key[0] != "." or word in _FILLS)
+        yield from (each.id for each in call.args if type(each) is ast.Name and word not in _FILLS)
+    elif kind not in _TESTS:
+        yield from (path[0] for path in paths)
+
+
+def _holders(node: Any, receiver: str) -> Iterator[str]:
+    """The variables, or attributes of the receiver, that change when `node` is assigned."""
+    attribute = ""
+    while type(node) in (ast.Attribute, ast.Subscript, ast.Starred):
+        attribute, node = getattr(node, "attr", attribute), node.value
+    if type(node) is ast.Name:
+        yield f".{attribute}" if attribute and node.id == receiver else node.id
+    for each in getattr(node, "elts", ()):
+        yield from _holders(each, receiver)
+
+
+def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> frozenset[Dotted]:
+    found, keys = set(), [key]
+    for each in keys:
+        for path in feeding[each]:
+            is_variable = path[0] in feeding
+            if is_variable and path[0] not in keys:
+                keys.append(path[0])
+            if len(path) > 1 or not is_variable:
+                found.add(path)
+    found.discard((receiver, key[1:]))
+    return frozenset(found)
