@@ -83,6 +83,7 @@ KERAS_CROSS_ENTROPIES = {
     }.items()
     for name in (cls, function)
 }
+KERAS_PACKAGES = table("keras tf_keras tensorflow tf")
 
 
 def keras_name(operation: str) -> str:

@@ -40,7 +40,9 @@ def serve(connection: Connection, inherited: list[Connection], seconds_per_file:
 
 def _answer(connection: Connection, meter: Meter) -> None:
     from mlint.semantic.workspace import Workspace
+    from mlint.syntax import cst
 
+    cst.quicken()
     import_rules()
     current_round, workspace, collections = None, Workspace(), _collections()
     while True:

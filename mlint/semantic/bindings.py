@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlint.semantic.flow import Binding, ancestors, parent, step_of
-from mlint.semantic.memo import memo, query
+from mlint.semantic.memo import memo, remembered
 from mlint.semantic.scopes import Scope, body_of, line_of, scope_of, scopes_with, top_level_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function, Outline
@@ -21,7 +21,7 @@ def binding_at(target: cst.CSTNode) -> Binding | None:
     return scope_of(target).bound.get(target)
 
 
-@query(start=())
+@remembered
 def bindings_of(name: cst.Name) -> tuple[Binding, ...]:
     """The bindings that `name` can read, in its own function or one around it."""
     variable, step = variable_of(name), step_of(name)
@@ -75,7 +75,7 @@ def uses_of(binding: Binding) -> tuple[cst.Name, ...]:
     return _readers(binding.step.scope, binding.name).get(binding, ())
 
 
-@query(start=())
+@remembered
 def global_reads(outline: Outline, name: str) -> tuple[cst.Name, ...]:
     """Where the functions of a file read one of its globals."""
     return tuple(
@@ -88,7 +88,7 @@ def global_reads(outline: Outline, name: str) -> tuple[cst.Name, ...]:
     )
 
 
-@query(start=())
+@remembered
 def global_writes(outline: Outline, name: str) -> tuple[Binding, ...]:
     """Where the functions of a file bind one of its globals."""
     return tuple(
@@ -114,7 +114,7 @@ def is_target(node: cst.CSTNode) -> bool:
     )
 
 
-@query()
+@remembered
 def _readers(scope: Scope, name: str) -> dict[Binding, tuple[cst.Name, ...]]:
     found: dict[Binding, list[cst.Name]] = {}
     for node in _names_in(scope).get(name, ()):
@@ -123,7 +123,7 @@ def _readers(scope: Scope, name: str) -> dict[Binding, tuple[cst.Name, ...]]:
     return {binding: tuple(nodes) for binding, nodes in found.items()}
 
 
-@query()
+@remembered
 def _names_in(scope: Scope) -> dict[str, list[cst.Name]]:
     names: dict[str, list[cst.Name]] = {}
     for inner in scope.with_inner():
@@ -132,7 +132,7 @@ def _names_in(scope: Scope) -> dict[str, list[cst.Name]]:
     return names
 
 
-@query()
+@remembered
 def _writers(outline: Outline) -> dict[str, list[Function]]:
     writers: dict[str, list[Function]] = {}
     for function in outline.functions:

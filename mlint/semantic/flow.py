@@ -59,6 +59,7 @@ class Step:
     outcome: bool = True
     is_handler: bool = False  # entered by an exception
     dominator: Step | None = None  # the last step that every path here goes through
+    last_test: Step | None = None  # the last of those that has a test, which may be itself
 
 
 class Links(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -57,14 +58,18 @@ class _Builder:
 
     def advance(self, before: Iterable[Step] | None = None) -> Step:
         """Start a step that follows `before`, or the current one."""
-        live = [s for s in ([self.step] if before is None else before) if s.is_live]
-        self.step = step = Step(len(self.flow.steps), self.scope, live, [], [], bool(live))
-        self.flow.steps.append(step)
-        for earlier in live:
-            earlier.after.append(step)
-            step.dominator = (
-                _common_dominator(step.dominator, earlier) if step.dominator else earlier
-            )
+        if before is None:
+            live = [self.step] if self.step.is_live else []
+        else:
+            live = [each for each in before if each.is_live]
+        steps = self.flow.steps
+        self.step = step = Step(len(steps), self.scope, live, [], [], bool(live))
+        steps.append(step)
+        if live:
+            for earlier in live:
+                earlier.after.append(step)
+            step.dominator = dominator = reduce(_common_dominator, live)
+            step.last_test = dominator.last_test
         return step
 
     def go_round(self, head: Step, ends: Iterable[Step]) -> None:
@@ -82,7 +87,10 @@ class _Builder:
         self.flow.bindings.setdefault(binding.variable, []).append(binding)
 
     def variable(self, name: str) -> str:
-        return next((shadow[name] for shadow in reversed(self.shadows) if name in shadow), name)
+        for shadow in reversed(self.shadows):
+            if name in shadow:
+                return shadow[name]
+        return name
 
     def shadow(self, names: Iterable[str]) -> None:
         self.shadows.append({name: f"{name}#{self.step.index}" for name in names})
@@ -142,7 +150,7 @@ class _Builder:
         for outcome, steps in ((True, exits.passed), (False, exits.failed)):
             if fixed is not (not outcome):
                 step = self.advance([here])
-                step.test, step.outcome = test, outcome
+                step.test, step.outcome, step.last_test = test, outcome, step
                 steps.append(step)
 
     def assign(

@@ -10,10 +10,12 @@ import sys
 
 from mlint.base.stamps import FOLDER
 from mlint.facts.bases import KNOWN_PACKAGES
-from mlint.facts.names import FRAMEWORKS
+from mlint.facts.names import CONVENTIONS, FRAMEWORKS
 from mlint.semantic.memo import lasting_query, memo
 from mlint.syntax.outline import Outline
+from mlint.syntax.spellings import Import
 
+_SHORTHANDS = frozenset(CONVENTIONS)
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", ".git")
 _INSTALLED = ("site-packages", "dist-packages")
 _MAX_LEVELS = 4  # above the outermost package, in search of the project's root
@@ -21,6 +23,20 @@ _MAX_LEVELS = 4  # above the outermost package, in search of the project's root
 
 def is_outside(package: str) -> bool:
     return package in FRAMEWORKS or package in sys.stdlib_module_names
+
+
+def imports_any(outline: Outline, packages: frozenset[str]) -> bool:
+    """As `Imports`, but for the analysis: it holds with selection off too."""
+    return not packages.isdisjoint(_packages_of(outline))
+
+
+@lasting_query()
+def _packages_of(outline: Outline) -> set[str]:
+    digests = [outline.digest, *(function.digest for function in outline.functions)]
+    imports = [each for named in outline.members.values() for each in named if type(each) is Import]
+    imports += outline.star_imports + [each for digest in digests for _, each in digest.imports]
+    found = {each.parts[0] for each in imports if each.parts}
+    return found.union(outline.members, *(_SHORTHANDS & digest.names for digest in digests))
 
 
 @lasting_query()

@@ -69,8 +69,7 @@ class Memo(Solver):
             self.answers.clear()
 
 
-def memo() -> Memo:
-    return _current.get()
+memo: Callable[[], Memo] = _current.get
 
 
 def query(start: object = None) -> Callable[[_Function], _Function]:
@@ -92,6 +91,20 @@ def query(start: object = None) -> Callable[[_Function], _Function]:
         return cast("_Function", ask)
 
     return decorate
+
+
+def remembered(function: _Function) -> _Function:
+    """A cheaper `query`, for a function that never leads back to itself or to `infer`."""
+
+    @wraps(function)
+    def ask(*arguments: Any) -> Any:
+        answers, question = _current.get().answers, (function, arguments)
+        answer = answers.get(question, _UNASKED)
+        if answer is _UNASKED:
+            answer = answers[question] = function(*arguments)
+        return answer
+
+    return cast("_Function", ask)
 
 
 def lasting_query(start: object = None) -> Callable[[_Function], _Function]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mlint.facts.names import canonical
 from mlint.semantic import symbols
+from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import lasting_query, memo
 from mlint.semantic.suppliers import (
     MAX_CROSSINGS,
@@ -25,6 +26,7 @@ from mlint.syntax.sites import (
     AllOf,
     AnyOf,
     Distant,
+    Imports,
     Invokes,
     Mark,
     Mutates,
@@ -104,9 +106,9 @@ def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
         return near_suppliers(code), 0
     search, digest = _search(count), code.digest
     words = search.by_word.keys() & (digest.names | digest.defined)
-    if words and digest.tested:
-        used = {word for path in digest.paths - digest.tested for word in path}
-        words -= {path[-1] for path in digest.tested} - used
+    if words and digest.unread:
+        used = {word for path in digest.paths - digest.unread for word in path}
+        words -= {path[-1] for path in digest.unread} - used - digest.stored
     sites = {site for word in words for site in search.by_word[word]}.union(search.wordless)
     return near_suppliers(code), sum([site.bit for site in sites if _has(code, site.mark)])
 
@@ -131,7 +133,7 @@ def _search(count: int) -> _Search:
 def _marks_of(site: Site) -> Iterator[Mark]:
     if isinstance(site, AllOf | AnyOf):
         yield from (*_marks_of(site.first), *_marks_of(site.second))
-    else:
+    elif not isinstance(site, Imports):
         assert isinstance(site, Mark), "only marks can be looked for at a distance"
         yield site
 
@@ -139,6 +141,8 @@ def _marks_of(site: Site) -> Iterator[Mark]:
 def _has(code: Code, site: Site) -> bool:
     if isinstance(site, Mark):
         return _refers(code, site) if isinstance(site, Refers) else site.is_in(code.digest)
+    if isinstance(site, Imports):
+        return imports_any(outline_with(code), site.packages)
     assert isinstance(site, AllOf | AnyOf)
     parts = (_has(code, each) for each in (site.first, site.second))
     return all(parts) if isinstance(site, AllOf) else any(parts)
@@ -146,8 +150,10 @@ def _has(code: Code, site: Site) -> bool:
 
 def _refers(code: Code, site: Refers) -> bool:
     digest, outline = code.digest, outline_with(code)
-    paths = [p for p in digest.paths if outline.aliases.get(p[-1], p[-1]) in site.words]
-    if digest.imports or any(path[1:] and path[0] in digest.aliases for path in paths):
+    aliases = {**outline.aliases, **digest.aliases}
+    paths = [p for p in digest.paths - digest.unread if aliases.get(p[-1], p[-1]) in site.words]
+    local = {"", *digest.aliases, *(name for name, _ in digest.imports)}
+    if any(path[0] in local or path[-1] in digest.aliases for path in paths):
         return True
     found = (each for path in paths for each in symbols.dotted_symbols(outline, None, path))
     return any(isinstance(each, str) and canonical(each) in site.names for each in found)

@@ -13,7 +13,7 @@ from mlint.base.findings import Span
 from mlint.base.lazy import lazy
 from mlint.semantic import flow_builder
 from mlint.semantic.flow import Binding, Flow, Links, Step, ancestors, step_of
-from mlint.semantic.memo import memo, query
+from mlint.semantic.memo import memo, remembered
 from mlint.syntax import cst
 from mlint.syntax.digests import Digest
 from mlint.syntax.outline import Function, Outline
@@ -173,14 +173,14 @@ def scopes_with(outline: Outline, name: str) -> Iterator[Scope]:
         yield from body.with_inner()
 
 
-@query()
+@remembered
 def parse_function(function: Function) -> Scope | Unanalysable:
     if function.node:
         return scope_of(function.node).inner[function.node]
     return _whole_file(function.outline).get(function) or _scope(function.outline, function)
 
 
-@query()
+@remembered
 def parse_top_level(outline: Outline) -> Scope | Unanalysable:
     return _whole_file(outline).get(None) or _scope(outline, None)
 
@@ -203,7 +203,7 @@ def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
     return known.adopt(scope)
 
 
-@query()
+@remembered
 def _whole_file(outline: Outline) -> dict[Function | None, Scope]:
     """All its scopes in one tree, if that is wanted and libcst takes the file."""
     if memo().trees != "whole":

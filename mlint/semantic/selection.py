@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from mlint.facts.names import CONVENTIONS
 from mlint.semantic import symbols
 from mlint.semantic.call_cycles import cycle_mates
+from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import lasting_query, memo, query
 from mlint.semantic.reach import sites_matching
 from mlint.semantic.suppliers import Unit, far_suppliers, near_suppliers, outline_with
@@ -23,9 +23,6 @@ from mlint.syntax.sites import (
     Spells,
     Under,
 )
-from mlint.syntax.spellings import Import
-
-_SHORTHANDS = frozenset(CONVENTIONS)
 
 
 def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
@@ -45,20 +42,6 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
         taken.update(selected(site.second, [unit for unit in units if unit not in taken]))
         return [unit for unit in units if unit in taken]
     return [unit for unit in units if _is_in_surroundings(site, unit)]
-
-
-def imports_any(outline: Outline, packages: frozenset[str]) -> bool:
-    """As `Imports`, but for the analysis: it holds with selection off too."""
-    return not packages.isdisjoint(_packages_of(outline))
-
-
-@query()
-def _packages_of(outline: Outline) -> set[str]:
-    digests = [outline.digest, *(function.digest for function in outline.functions)]
-    imports = [each for named in outline.members.values() for each in named if type(each) is Import]
-    imports += outline.star_imports + [each for digest in digests for _, each in digest.imports]
-    found = {each.parts[0] for each in imports if each.parts}
-    return found.union(outline.members, *(_SHORTHANDS & digest.names for digest in digests))
 
 
 @query()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 Question = tuple[Callable[..., Any], tuple[Any, ...]]  # a function and its arguments
@@ -19,13 +18,12 @@ class _TooDeep(BaseException):
 class _Attempt:
     """A question whose answer is not final: it is being worked out, or lies on such a cycle."""
 
-    __slots__ = "answer earliest is_unsettled position question reads round was_read".split()  # noqa: SIM905
-
-    def __init__(self, question: Question, position: int, guess: Any) -> None:
-        self.question, self.answer = question, guess
-        self.position = self.earliest = position  # of the first attempt that it relies on
-        self.was_read = self.is_unsettled = False
-        self.round, self.reads = 1, 0
+    question: Question
+    answer: Any
+    position: int
+    earliest: int  # the position of the first attempt that it relies on
+    was_read = is_unsettled = False
+    round, reads = 1, 0
 
 
 class Solver:
@@ -43,25 +41,32 @@ class Solver:
 
     def answer(self, question: Question, start: Any) -> Any:
         """For a question that has no final answer yet."""
-        if attempt := self._attempts.get(question):
+        attempts, running = self._attempts, self._running
+        if attempt := attempts.get(question):
             attempt.was_read = True
-            asker = self._running[-1]
+            asker = running[-1]
             asker.earliest = min(asker.earliest, attempt.position)
             return attempt.answer
-        guess = self._guesses.pop(question, start) if self._guesses else start
-        self._attempts[question] = attempt = _Attempt(question, len(self._attempts), guess)
-        self._running.append(attempt)
+        attempt = _Attempt()
+        attempt.question = question
+        attempt.answer = self._guesses.pop(question, start) if self._guesses else start
+        attempt.position = attempt.earliest = len(attempts)
+        attempts[question] = attempt
+        running.append(attempt)
         if self._depth >= _MAX_DEPTH:
             raise _TooDeep
         if self._depth:
             self._work_out(attempt)
             return attempt.answer
         try:
-            while self._running:
-                with suppress(_TooDeep):
-                    self._work_out(self._running[-1])
+            while running:
+                try:  # noqa: SIM105
+                    self._work_out(running[-1])
+                except _TooDeep:
+                    pass
         finally:
-            self._attempts, self._running, self._guesses = {}, [], {}
+            if attempts or self._guesses:
+                self._attempts, self._running, self._guesses = {}, [], {}
         return attempt.answer
 
     def note(self, reads: int) -> None:
@@ -74,8 +79,17 @@ class Solver:
         function, arguments = attempt.question
         self._depth += 1
         try:
-            while not self._accept(attempt, function(*arguments)):
-                pass
+            answer = function(*arguments)
+            is_last = len(self._attempts) == attempt.position + 1
+            if attempt.was_read or attempt.earliest < attempt.position or not is_last:
+                while not self._accept(attempt, answer):
+                    answer = function(*arguments)
+            else:  # It lies on no cycle, as most do.
+                self._running.pop()
+                self._attempts.popitem()
+                self.answers[attempt.question] = attempt.answer = answer
+                if attempt.reads:
+                    self.reads[attempt.question] = attempt.reads
         except Exception:
             del self._running[self._running.index(attempt) :]
             self._withdraw(attempt.position)
@@ -101,9 +115,6 @@ class Solver:
             attempt.round += 1
             return False
         self._running.pop()
-        if len(self._attempts) == attempt.position + 1 and not attempt.reads:
-            self.answers[self._attempts.popitem()[0]] = answer
-            return True
         for question, final in self._withdraw(attempt.position):
             self.answers[question], self.reads[question] = final, attempt.reads
         return True

@@ -84,11 +84,13 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     if isinstance(method, Function) and method.owner:
         owner, own = method.owner, (method.receiver, "super")
     found: list[Symbol | Slice | Import] = []
-    for path in digest.paths - digest.tested if digest.tested else digest.paths:
+    for path in digest.paths - digest.unread if digest.unread else digest.paths:
         if path[0] in outline.members:
             found += outline.members[path[0]]
-        elif owner and path[0] in own:
-            found += _own_members(owner, path[1] if len(path) > 1 else "forward")
+        elif owner and path[0] in own and len(path) > 1:
+            found += _own_members(owner, path[1])
+    if owner and own[0] in digest.called:
+        found += _own_members(owner, "forward")
     if isinstance(code, Assignment):
         found += [each for each in outline.functions if code.name in each.digest.shared]
     declared = [each for path in digest.declared for each in outline.members.get(path[0], ())]
@@ -100,7 +102,7 @@ def far_suppliers(code: Code | Class) -> list[Supply]:
     if isinstance(code, Class):
         return []
     digest = code.digest
-    found = _imported(code, digest.paths - digest.tested if digest.tested else digest.paths)
+    found = _imported(code, digest.paths - digest.unread if digest.unread else digest.paths)
     return _supplies(found, _imported(code, digest.declared) if digest.declared else (), digest)
 
 

@@ -42,7 +42,7 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
     """Without `with_blocks`, the statements inside these are left out."""
     paths: list[Dotted] = []
     loose: list[str] = []
-    stored: list[str] = []
+    targets: list[Dotted] = []
     called: dict[str, int] = {}
     nodes: _Nodes = defaultdict(list)
     calls = nodes[ast.Call]
@@ -56,18 +56,17 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
             if kind is name_kind:
                 paths.append((node.id,))
             elif kind is attribute_kind:
-                if type(node.ctx) is ast.Store:
-                    stored.append(node.attr)
+                is_stored = type(node.ctx) is ast.Store
                 parts: Dotted = (node.attr,)
                 while type(node := node.value) is attribute_kind:
                     parts = (node.attr, *parts)
                 if type(node) is name_kind:
-                    paths.append((node.id, *parts))
-                    continue
-                pending.append(node)
-                loose += parts
-                if type(node) is call_kind and type(node.func) is name_kind:
-                    paths.append((node.func.id, *parts))
+                    parts = (node.id, *parts)
+                else:
+                    pending.append(node)
+                    is_named = type(node) is call_kind and type(node.func) is name_kind
+                    parts = (node.func.id if is_named else "", *parts)
+                (targets if is_stored else paths).append(parts)
             elif kind is call_kind:
                 calls.append(node)
                 word = word_of(node.func)
@@ -90,13 +89,15 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
                 for name in blocks if with_blocks else ():
                     statements += getattr(node, name)
         ends.append(len(paths))
-    unique = frozenset(paths)
-    digest = Digest(frozenset(chain(loose, *unique)), unique, called)
-    digest.stored, digest.loose = _words(stored), _words(loose)
+    unique = frozenset(paths + targets)
+    digest = Digest(frozenset(chain(loose, *unique)), unique, called, loose=_words(loose))
+    if targets:
+        digest.stored = frozenset([path[-1] for path in targets])
+        digest.unread = _words({path for path in targets if len(path) == 2}.difference(paths))
     constructs = {_CONSTRUCTS[kind] for kind in _CONSTRUCTS.keys() & nodes.keys()}
     _note_statements(digest, nodes)
     if not _TYPE_TESTS.isdisjoint(called):
-        digest.tested = _only_tested(calls, paths)
+        digest.unread |= _only_tested(calls, paths)
     constructs.update(_constructs_in(digest, nodes))
     is_function = len(roots) == 1 and type(roots[0]) in FUNCTIONS
     if is_function:

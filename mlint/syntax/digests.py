@@ -41,7 +41,7 @@ class Digest:
     """Most of its fields are empty, and then shared."""
 
     names: frozenset[str]  # variables, attributes and keywords
-    paths: frozenset[Dotted]  # each whole `a.b.c`; `a().b` counts as `a.b`
+    paths: frozenset[Dotted]  # each whole `a.b.c`; `a().b` counts as `a.b`, `a[0].b` as `.b`
     called: dict[str, int]  # last word: most positional arguments
     constructs: frozenset[Construct] = NO_WORDS
     discarded: frozenset[str] = NO_WORDS  # called as a statement
@@ -50,9 +50,11 @@ class Digest:
     returned: frozenset[str] = NO_WORDS  # and the values that it returns
     defined: frozenset[str] = NO_WORDS  # functions: itself, and those inside it
     shared: frozenset[str] = NO_WORDS  # declared `global`
-    tested: frozenset[Dotted] = NO_WORDS  # paths that only `isinstance` and `issubclass` get
+    unread: frozenset[Dotted] = NO_WORDS  # paths that are only assigned, or given to `isinstance`
     declared: frozenset[Dotted] = NO_WORDS  # in the annotations of its parameters
-    loose: frozenset[str] = NO_WORDS  # names that are in no path, as in `f(x).name(key=1)`
+    loose: frozenset[str] = (
+        NO_WORDS  # names that are in no path: keywords, and those behind aliases
+    )
     imports: Sequence[tuple[str, Import]] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)  # `new = a.old`, `import old as new`
     slices: Mapping[str, frozenset[Dotted]] = field(default_factory=dict)  # see `slices_of`
@@ -85,7 +87,7 @@ class Digest:
         constructs = self.constructs
         if Construct.INNER_FUNCTION not in constructs:
             constructs &= {Construct.SINGLE_OUTPUT}
-        piece = Digest(names, paths, called, constructs, tested=self.tested, aliases=self.aliases)
+        piece = Digest(names, paths, called, constructs, unread=self.unread, aliases=self.aliases)
         piece.imports, piece.declared = self.imports, self.declared if GIVEN in paths else NO_WORDS
         return piece
 

@@ -11,8 +11,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import libcst as cst
-
+from mlint.syntax import cst
 from mlint.syntax.node_factory import make
 
 _LONG = r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""'

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields
 from typing import Any
 
-import libcst as cst
+from mlint.syntax import cst
 
 
 class _Factory:

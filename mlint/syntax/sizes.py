@@ -88,8 +88,10 @@ def _places_in(size: Any, named: dict[str, list[_Place]]) -> list[_Place]:
 
 
 def _is_shape(node: Any) -> bool:
-    word = _word(getattr(node, "func", node))
-    return "shape" in word or "size" in word
+    if type(node) is ast.Call:
+        return _word(node.func) == "size"
+    word = _word(node)
+    return word == "shape" or (type(node) is ast.Name and ("shape" in word or "size" in word))
 
 
 def _is_transposed(node: Any) -> bool:

@@ -78,7 +78,7 @@ def _fed_by(statement: Any, paths: list[Dotted], receiver: str) -> Iterator[str]
         yield from (key for key in keys if key[0] != "." or word in _FILLS)
         yield from (each.id for each in call.args if type(each) is ast.Name and word not in _FILLS)
     elif kind not in _TESTS:
-        yield from (path[0] for path in paths)
+        yield from (path[0] for path in paths if path[0])
 
 
 def _holders(node: Any, receiver: str) -> Iterator[str]:
@@ -101,5 +101,5 @@ def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> frozen
                 keys.append(path[0])
             if len(path) > 1 or not is_variable:
                 found.add(path)
-    found.discard((receiver, key[1:]))
-    return frozenset(found)
+    name = key[1:].removesuffix("()")
+    return frozenset(found - {(receiver, name), ("super", name)})

@@ -10,7 +10,7 @@ from mlint.semantic import symbols
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import Step, step_of
-from mlint.semantic.memo import query
+from mlint.semantic.memo import remembered
 from mlint.semantic.scopes import Scope, Store, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
@@ -214,7 +214,7 @@ def _lasting_stores(cls: Class, name: str) -> Iterator[Store]:
         yield from last or stores
 
 
-@query()
+@remembered
 def stores_before(node: cst.Attribute) -> tuple[tuple[Store, ...], bool]:
     """What its own function may have assigned to it, and whether it is certain to have."""
     step = step_of(node)

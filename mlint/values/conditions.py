@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Binding, Step, step_of
-from mlint.semantic.memo import query
+from mlint.semantic.memo import remembered
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 from mlint.syntax.trees import structure, walk
@@ -63,16 +63,16 @@ def _contradicting(step: Step) -> list[Step]:
     return [each for each in same if each.outcome != step.outcome and each.test is not step.test]
 
 
-@query()
+@remembered
 def _steps_by_question(scope: Scope) -> dict[object, list[Step]]:
     found: dict[object, list[Step]] = {}
     for step in scope.flow.steps:
-        if question := _question(step):
+        if step.test and (question := _question(step)):
             found.setdefault(question, []).append(step)
     return found
 
 
-@query()
+@remembered
 def _question(step: Step) -> object:
     """Nothing for a test that calls a function, which may answer differently each time."""
     if not isinstance(step.test, cst.Name | cst.Attribute | cst.Comparison):

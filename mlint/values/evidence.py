@@ -41,7 +41,7 @@ def used_types(node: cst.BaseExpression) -> Types | None:
     found = frozenset(
         told
         for use, told in uses
-        if _last_test(step_of(use)) in passed and is_same_variable(use, node)
+        if step_of(use).last_test in passed and is_same_variable(use, node)
     )
     return found or None
 
@@ -63,17 +63,10 @@ def root_name(node: cst.BaseExpression) -> cst.Name:
 
 def tests_passed(node: cst.CSTNode) -> Iterator[Step]:
     """The steps with a test that every path to `node` goes through, latest first."""
-    step = _last_test(step_of(node))
+    step = step_of(node).last_test
     while step:
         yield step
-        step = _last_test(step.dominator) if step.dominator else None
-
-
-@query()
-def _last_test(step: Step) -> Step | None:
-    if step.test:
-        return step
-    return _last_test(step.dominator) if step.dominator else None
+        step = step.dominator and step.dominator.last_test
 
 
 _TypeTest: TypeAlias = "tuple[cst.BaseExpression, cst.Call, cst.BaseExpression | None]"

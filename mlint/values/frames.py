@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import singledispatch
 from typing import TypeAlias
 
+from mlint.base.dispatch import by_class
 from mlint.facts import passing, torch_api
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, parent
-from mlint.semantic.memo import memo, query
+from mlint.semantic.memo import memo, query, remembered
 from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
 from mlint.semantic.suppliers import MAX_CROSSINGS, call_names
 from mlint.semantic.symbols import ancestry, class_attribute
@@ -46,9 +46,10 @@ Target: TypeAlias = tuple[Value, Invocation]
 _MAX_CALLERS = 16
 _MAX_WRAPPERS = 6
 _PLAINLY_TENSOR_METHODS = torch_api.TENSOR_METHODS - torch_api.MOVES
+_PLAIN_METHODS = _PLAINLY_TENSOR_METHODS | passing.BUILT_IN_METHODS
 
 
-@singledispatch
+@by_class
 def spread(value: Value) -> list[tuple[Key, Operand]] | None:
     """What `*value` or `**value` supplies, if that is certain. `containers` knows."""
     return None
@@ -82,19 +83,20 @@ def _unpacked(node: cst.BaseExpression, context: Context) -> list[tuple[Key, Ope
 def targets(call: cst.Call, context: Context) -> tuple[Target, ...]:
     """What `call` can run, seen through `partial`, wrappers and `__call__`."""
     invocation = invocation_of(call, context)
-    if is_tensor_operation(call):
+    if _is_taken_at_its_word(call, _PLAIN_METHODS):
         assert isinstance(call.func, cst.Attribute)
         return ((Part(call.func, UNKNOWN_VALUE, call.func.attr.value, None), invocation),)
     return tuple(t for value in infer(call.func, context) for t in unwrapped(value, invocation))
 
 
 def is_tensor_operation(call: cst.Call) -> bool:
-    """`x.view(...)` is taken at its word, which spares working out `x` for most calls there are."""
+    return _is_taken_at_its_word(call, _PLAINLY_TENSOR_METHODS)
+
+
+def _is_taken_at_its_word(call: cst.Call, methods: frozenset[str]) -> bool:
+    """As `x.view(...)` is, which spares working out `x` for most calls there are."""
     function = call.func
-    if (
-        not isinstance(function, cst.Attribute)
-        or function.attr.value not in _PLAINLY_TENSOR_METHODS
-    ):
+    if not isinstance(function, cst.Attribute) or function.attr.value not in methods:
         return False
     if isinstance(function.value, cst.Call):
         return last_word(function.value.func) != "super"
@@ -319,7 +321,7 @@ def _calls_in_file(function: Function) -> Iterator[tuple[cst.Call, Context]]:
                 yield from _calls_on(cls, Instance(cls, None, None), function)
 
 
-@query()
+@remembered
 def _calls_by_word(scope: Scope) -> dict[str, list[cst.Call]]:
     found: dict[str, list[cst.Call]] = {}
     for call in scope.calls:

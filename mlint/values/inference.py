@@ -8,9 +8,9 @@ value by value, so that more input never gives less, and a cycle can start from 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import singledispatch
 from typing import Any, TypeVar
 
+from mlint.base.dispatch import by_class
 from mlint.semantic.memo import query
 from mlint.syntax import cst
 from mlint.values.model import (
@@ -39,11 +39,11 @@ _MEANINGS: dict[str, Callable[[Any, Context], Values]] = {}
 
 def infer(what: cst.BaseExpression | Operand | None, context: Context = None) -> Values:
     """All that an expression or an operand can be. An argument that is left out is unknown."""
-    if what is None:
-        return SOMETHING
-    if isinstance(what, Values):
+    if type(what) is At:
+        return _inferred(*what)
+    if type(what) is Values:
         return what
-    return _inferred(*what) if isinstance(what, At) else _inferred(what, context)
+    return SOMETHING if what is None else _inferred(what, context)  # type: ignore[arg-type]
 
 
 @query(start=NOTHING)
@@ -61,25 +61,25 @@ def meaning_of(*kinds: str) -> Callable[[_Meaning], _Meaning]:
     return register
 
 
-@singledispatch
+@by_class
 def attribute_of(value: Value, name: str, at: At) -> Values:
     """`value.name`, as it is read at `at`."""
     return part_of(value, at, attribute=name)
 
 
-@singledispatch
+@by_class
 def item_of(value: Value, key: Key, at: At) -> Values:
     """`value[key]`, or what unpacking gives at that position."""
     return part_of(value, at, key=key)
 
 
-@singledispatch
+@by_class
 def element_of(value: Value, at: At) -> Values:
     """What a loop over `value` gives."""
     return part_of(value, at, key=...)
 
 
-@singledispatch
+@by_class
 def result_of(value: Value, invocation: Invocation) -> Values:
     """What calling `value` gives."""
     return only(outcome("", invocation))

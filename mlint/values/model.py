@@ -6,8 +6,8 @@ All are interned for the length of a check, so equal ones are the same object.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from mlint.base.lazy import lazy
 from mlint.facts.names import canonical
@@ -25,22 +25,33 @@ Key: TypeAlias = Hashable  # of an item
 EACH: Key = ...  # stands for any key
 
 
-class _Interning(type):
-    def __call__(cls, *fields: Any, **named: Any) -> Any:
-        assert not named
-        interned, key = memo().interned, (cls, *fields)
-        if (made := interned.get(key)) is None:
-            interned[key] = made = super().__call__(*fields)
-            made.enclosure = (cls in _ENCLOSING) + _enclosure(fields)
-            made.fields = fields
-        return made
+if TYPE_CHECKING:
+    from dataclasses import dataclass as record
+else:
+
+    def record(cls):
+        """To a type checker, a dataclass."""
+        cls.__match_args__ = tuple(cls.__annotations__)
+        return cls
 
 
-class Interned(metaclass=_Interning):
+class Interned:
     """Give every field, by position."""
 
-    enclosure: int
+    __match_args__: ClassVar[tuple[str, ...]] = ()
     fields: tuple[Any, ...]
+
+    def __new__(cls, *fields: Any) -> Any:
+        interned, key = memo().interned, (cls, fields)
+        made = interned.get(key)
+        if made is None:
+            interned[key] = made = object.__new__(cls)
+            made.__dict__.update(zip(cls.__match_args__, fields), fields=fields)  # noqa: B905
+        return made
+
+    @lazy
+    def enclosure(self) -> int:
+        return (type(self) in _ENCLOSING) + _enclosure(self.fields)
 
     @lazy
     def rank(self) -> str:
@@ -72,7 +83,7 @@ def _rank(field: Any) -> str:
     if step := memo().steps.get(field):
         unit = step.scope.outermost.outlined
         place = f"{unit.first if unit else 0:08}{step.scope.name}{step.index:08}"
-        position = next(n for n, node in enumerate(step.nodes) if node is field)
+        position = step.nodes.index(field)
         return f"{step.scope.outline.path}:{place}{position:06},"
     return f"{field!r},"
 
@@ -87,7 +98,7 @@ class At(NamedTuple):
     context: Context = None
 
 
-@dataclass(eq=False)
+@record
 class Stage(Interned):
     """What the first `count` layers of a Sequential make of what `invocation` gives it."""
 
@@ -100,7 +111,7 @@ class Stage(Interned):
 Operand: TypeAlias = "At | Stage | Values"
 
 
-@dataclass(eq=False)
+@record
 class Invocation(Interned):
     """A call with its arguments, including those that a `partial` or a `*args` supplies."""
 
@@ -116,7 +127,7 @@ class Invocation(Interned):
         return next((given for name, given in self.keywords if name == keyword), None)
 
 
-@dataclass(eq=False)
+@record
 class Frame(Interned):
     """One run of a function. With no invocation, any caller may have started it."""
 
@@ -125,16 +136,16 @@ class Frame(Interned):
     closure: Context
     invocation: Invocation | None
 
-    @property
+    @lazy
     def invocations(self) -> list[Invocation]:
         """The calls that led here, the latest first."""
-        found, frame = [], self
-        while frame.invocation:
-            found.append(frame.invocation)
-            if not isinstance(frame.invocation.context, Frame):
-                break
-            frame = frame.invocation.context
-        return found
+        if not self.invocation:
+            return []
+        return [self.invocation, *invocations_of(self.invocation.context)]
+
+    @lazy
+    def is_alone(self) -> bool:
+        return is_alone(self.invocation.context if self.invocation else self.closure)
 
 
 class _Horizon:
@@ -160,9 +171,7 @@ def invocations_of(context: Context) -> list[Invocation]:
 
 def is_alone(context: Context) -> bool:
     """Whether it is ALONE, or was entered from there."""
-    while isinstance(context, Frame):
-        context = context.invocation.context if context.invocation else context.closure
-    return context is ALONE
+    return context.is_alone if type(context) is Frame else context is ALONE
 
 
 # Values
@@ -176,7 +185,7 @@ class Unknown(Value):
     pass
 
 
-@dataclass(eq=False)
+@record
 class Constant(Value):
     """A literal, None, True or False."""
 
@@ -184,7 +193,7 @@ class Constant(Value):
     value: Any
 
 
-@dataclass(eq=False)
+@record
 class Outside(Value):
     """A module, function, class or constant outside the project."""
 
@@ -195,14 +204,14 @@ class Outside(Value):
         return canonical(self.spelling)
 
 
-@dataclass(eq=False)
+@record
 class Definition(Value):
     """A class or a module of the project."""
 
     symbol: Class | Outline
 
 
-@dataclass(eq=False)
+@record
 class Routine(Value):
     """A function, a bound method or a lambda of the project."""
 
@@ -211,20 +220,20 @@ class Routine(Value):
     closure: Context
 
 
-@dataclass(eq=False)
+@record
 class Partial(Value):
     function: Value
     invocation: Invocation  # of `partial` itself
 
 
-@dataclass(eq=False)
+@record
 class Argument(Value):
     """Whatever a caller that is out of sight gives for a parameter."""
 
     binding: Binding
 
 
-@dataclass(eq=False)
+@record
 class Instance(Value):
     """An object of a project's class, or from the outside class or builder of this name."""
 
@@ -241,7 +250,7 @@ class Instance(Value):
         return self.invocation.context if self.invocation else None
 
 
-@dataclass(eq=False)
+@record
 class Result(Value):
     """What an operator, or code that mlint does not read, gives.
 
@@ -257,7 +266,7 @@ class Result(Value):
     layer: Instance | None
 
 
-@dataclass(eq=False)
+@record
 class Part(Value):
     """An attribute or an item of something that mlint cannot look into."""
 
@@ -267,7 +276,7 @@ class Part(Value):
     key: Key  # if it is no attribute
 
 
-@dataclass(eq=False)
+@record
 class Container(Value):
     """A list, tuple, set or dict, or an iterator. `entries` says what is in it."""
 
@@ -290,9 +299,10 @@ class Values(tuple[Value, ...]):
     @property
     def present(self) -> Values:
         """Without None, which mostly stands for "not set yet"."""
-        if not any(map(is_none, self)):
-            return self
-        return Values(value for value in self if not is_none(value))
+        for value in self:
+            if type(value) is Constant and value.value is None:
+                return Values(value for value in self if not is_none(value))
+        return self
 
     def made_by(self, operations: Collection[str]) -> list[Result | Instance]:
         return [v for v in self if isinstance(v, Result | Instance) and v.operation in operations]
@@ -309,16 +319,18 @@ def union(groups: Iterable[Values]) -> Values:
     filled = [group for group in groups if group]
     if len(filled) < 2:
         return filled[0] if filled else NOTHING
-    found = {value: None for group in filled for value in group}
-    if _are_too_many(found) or any(group is ANYTHING for group in filled):
+    found: set[Value] = set().union(*filled)
+    if UNKNOWN_VALUE in found and any(group is ANYTHING for group in filled):
         return ANYTHING
-    return Values(sorted(found, key=lambda value: value.rank) if len(found) > 1 else found)
+    if len(found) == len(filled[0]):
+        return filled[0]
+    is_too_many = len(found) > MAX_VALUES and not _may_be_many(found)
+    return ANYTHING if is_too_many else Values(sorted(found, key=_BY_RANK))
 
 
-def _are_too_many(values: Collection[Value]) -> bool:
-    if MAX_VALUES < len(values) <= MAX_VALUES_ALONE:
-        return not any(is_alone(getattr(_whole_of(each), "context", None)) for each in values)
-    return len(values) > MAX_VALUES
+def _may_be_many(values: Collection[Value]) -> bool:
+    contexts = (getattr(_whole_of(each), "context", None) for each in values)
+    return len(values) <= MAX_VALUES_ALONE and any(map(is_alone, contexts))
 
 
 def _whole_of(value: Value) -> Value:
@@ -329,9 +341,10 @@ def is_none(value: Value) -> bool:
     return isinstance(value, Constant) and value.value is None
 
 
+_BY_RANK = attrgetter("rank")
 _ENCLOSING = (Frame, Part, Partial, Stage)
 UNKNOWN_VALUE: Value = object.__new__(Unknown)
-UNKNOWN_VALUE.enclosure, UNKNOWN_VALUE.fields = 0, ()
+UNKNOWN_VALUE.fields = ()
 NOTHING = Values()
 SOMETHING = only(UNKNOWN_VALUE)
 ANYTHING = only(UNKNOWN_VALUE)  # Too many to list. It swallows whatever it is joined with.

@@ -15,7 +15,7 @@ from mlint.semantic.definitions import (
     receiver_class,
 )
 from mlint.semantic.flow import Binding, parent, step_of
-from mlint.semantic.memo import query
+from mlint.semantic.memo import query, remembered
 from mlint.semantic.scopes import line_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
@@ -60,13 +60,25 @@ def _named(name: cst.Name, context: Context) -> Values:
     if name.value in _KEYWORDS:
         return only(Constant(name, _KEYWORDS[name.value]))
     if bindings := feasible_bindings(name) if is_alone(context) else bindings_of(name):
-        return union(bound(binding, context_of(binding, context)) for binding in bindings)
+        return union([bound(binding, context_of(binding, context)) for binding in bindings])
     scope = scope_of(name)
+    if scope.is_function and len(scope.outline.members.get(name.value, ())) < 2:
+        fixed = _fixed_global(scope.outline, name.value)
+        if fixed is not None:
+            return fixed
     around = None if scope.is_function else class_around(name)
     found = symbols.dotted_symbols(
         scope.outline, class_of(around) if around else None, (name.value,)
     )
     return _global(name, _defined_before(name, found), context)
+
+
+@remembered
+def _fixed_global(outline: Outline, name: str) -> Values | None:
+    """Most globals are imports or definitions, which are the same wherever they are read."""
+    found = symbols.global_symbols(outline, name)
+    is_variable = any(isinstance(each, Assignment) for each in found)
+    return None if is_variable or global_writes(outline, name) else symbol_values(found, None)
 
 
 def _global(name: cst.Name, found: tuple[Symbol, ...], context: Context) -> Values:

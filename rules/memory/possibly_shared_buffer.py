@@ -10,12 +10,12 @@ Store `.clone()` unless the sharing is intended.
 
 from collections.abc import Iterator
 
-from mlint.domains.memory.sites import KEEPS_CONVERSION
+from mlint.domains.memory.sites import MAY_KEEP_CONVERSION
 from mlint.domains.memory.stores import Risk, stored_aliases
 from mlint.toolkit import Report, Scope, quote, rule
 
 
-@rule("ML305", "possibly-shared-buffer", on=KEEPS_CONVERSION, opt_in=True)
+@rule("ML305", "possibly-shared-buffer", on=MAY_KEEP_CONVERSION, opt_in=True)
 def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.POSSIBLE:

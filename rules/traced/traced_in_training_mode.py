@@ -27,6 +27,7 @@ from mlint.toolkit import (
     Context,
     Invokes,
     Reaches,
+    Refers,
     Report,
     Scope,
     argument,
@@ -40,12 +41,11 @@ from mlint.toolkit import (
     uses,
 )
 
-_RECORDS = Calls(MODE_RECORDERS)
 _INTEREST = Reaches(Calls(SWITCHING, MODE_RECORDERS))
 _DEPLOYS = ("save", "eval", "save_to_buffer", "_save_for_lite_interpreter")
 
 
-@rule("ML608", "traced-in-training-mode", on=_RECORDS | Invokes(_RECORDS))
+@rule("ML608", "traced-in-training-mode", on=Invokes(Refers(MODE_RECORDERS)))
 def check(scope: Scope) -> Iterator[Report]:
     line = timeline(scope, _INTEREST)
     for moment in line.calls:

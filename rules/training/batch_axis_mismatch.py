@@ -26,10 +26,10 @@ from mlint.toolkit import (
     At,
     Frame,
     Reaches,
+    Refers,
     Report,
     Result,
     Scope,
-    Uses,
     calls_of,
     cst,
     is_target,
@@ -38,7 +38,7 @@ from mlint.toolkit import (
 )
 
 LAYERS = {*SEQUENCE_LAYERS, *LAYER_STACKS}
-HAS_LAYER = Reaches(Uses(LAYERS))
+HAS_LAYER = Reaches(Refers(LAYERS))
 
 
 @rule("ML521", "batch-axis-mismatch", on=HAS_LAYER)

@@ -56,7 +56,8 @@ def check(scope: Scope) -> Iterator[Report]:
     backwards = training(scope).by_moment(Act.BACKWARD, Act.FOREIGN_BACKWARD)
     trained = {moment.loops[0] for moment in backwards if moment.loops}
     reported = set()
-    for moment in line.calls:
+    is_fitted = backwards or any(method_name(each.call) == "load_state_dict" for each in line.calls)
+    for moment in line.calls if is_fitted else ():
         model = model_called(moment) if _is_held_out(moment) else None
         if not model or any(map(model_called, moment.chain[1:])) or not moment.call:
             continue

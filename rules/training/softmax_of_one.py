@@ -27,7 +27,6 @@ from mlint.domains.outputs.runs import applications, branch_tests, handed_to, le
 from mlint.domains.outputs.scales import probabilities
 from mlint.facts.losses import (
     CROSS_ENTROPIES,
-    KERAS_LINEAR_LAYERS,
     LOG_SOFTMAXES,
     SOFTMAXES,
     TENSORFLOW_SOFTMAXES,
@@ -55,7 +54,7 @@ from mlint.toolkit import (
 
 NORMALIZERS = SOFTMAXES | LOG_SOFTMAXES | {"keras.Softmax", "keras.softmax"}
 ABOUT_OUTPUTS = re.compile(r"shape|size|class|label|out|binary|task|loss|type|multi|^n(um)?_")
-SOFTMAX = Uses(NORMALIZERS, KERAS_LINEAR_LAYERS)
+SOFTMAX = Uses(NORMALIZERS) | keras.HAS_KERAS_LAYER
 HAS_SOFTMAX = Reaches(SOFTMAX)
 LOSSES = Losses(CROSS_ENTROPIES)
 ONE = Has(Construct.SINGLE_OUTPUT)

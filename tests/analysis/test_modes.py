@@ -3,8 +3,9 @@
 import pytest
 
 from mlint.domains.steps.modal import is_modal
-from mlint.domains.steps.switches import MODES, Mode, mode_at
+from mlint.domains.steps.switches import SWITCHING, Mode, mode_at
 from mlint.semantic.flow import parent
+from mlint.syntax.sites import Calls, Reaches
 from mlint.toolkit import At, infer, scope_of, timeline
 from tests.analysis.support import probed
 
@@ -52,7 +53,7 @@ def test_modal(model, expected):
 
 
 def _mode(node):
-    line = timeline(scope_of(node), MODES)
+    line = timeline(scope_of(node), Reaches(Calls(SWITCHING)))
     [moment] = (each for each in line.calls if each.call is parent(parent(node)))
     return mode_at(line, moment, At(node))
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mlint.domains.axes.arguments import axis_given, batch_axis, listed, sequence_input
 from mlint.domains.axes.readings import reading_at
 from mlint.domains.axes.rearranging import indexed, knowledge, of_input, reduced
@@ -42,7 +40,7 @@ def _projected(result: Result, shape: Shape) -> Shape:
 
 def _outputs(layer: Result) -> Size:
     position, keyword = facts.LAST_AXIS_LAYERS.get(keras_name(layer.operation), (1, "out_channels"))
-    return replace(size_of(setting(layer, keyword, position)), layer=layer)
+    return size_of(setting(layer, keyword, position))._replace(layer=layer)
 
 
 def has_several_outputs(operand: Operand | None) -> bool:
@@ -65,7 +63,7 @@ def _convolved(result: Result, shape: Shape) -> Shape:
     rank = facts.CONVOLUTIONS[result.operation]
     if shape.rank not in (None, rank):
         return ANY_SHAPE
-    batch = replace(shape[0], batch=shape[0].batch or result.node)
+    batch = shape[0]._replace(batch=shape[0].batch or result.node)
     return exactly([batch, _outputs(result), *[ANY_SIZE] * (rank - 2)])
 
 
@@ -99,7 +97,7 @@ def _sequence(result: Result) -> Shape | None:
     if not shape or shape.rank not in (None, 3):
         return shape and ANY_SHAPE
     shape = exactly([shape[0], shape[1], ANY_SIZE])
-    return shape if axis is None else shape.with_axis(axis, replace(shape[axis], batch_of=result))
+    return shape if axis is None else shape.with_axis(axis, shape[axis]._replace(batch_of=result))
 
 
 @transfer(facts.BROADCASTS)
@@ -134,9 +132,9 @@ def _multiplied(result: Result) -> Shape | None:
     if not left or not right:
         return None
     if right.rank == 2 and infer(operands[1]).all_made_by(["torch.nn.Parameter"]):
-        return left.with_last(replace(right[-1], layer=result))
+        return left.with_last(right[-1]._replace(layer=result))
     is_batched = (left.rank or 0) >= max(3, right.rank or 0) and right.rank != 1
-    return left.with_last(replace(right[-1], layer=None)) if is_batched else ANY_SHAPE
+    return left.with_last(right[-1]._replace(layer=None)) if is_batched else ANY_SHAPE
 
 
 @transfer(["torch.nn.functional.scaled_dot_product_attention"])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import wraps
 
 from mlint.domains.axes.arguments import axis_given, listed
@@ -58,7 +57,7 @@ def _reshaped(result: Result, shape: Shape) -> Shape:
     kept = {each.factors: each for each in shape.front if each.factors}
     same = ((size, kept.get(size.factors or frozenset(), ANY_SIZE)) for size in sizes)
     return exactly(
-        replace(new, layer=None, batch=new.batch or old.batch, batch_of=old.batch_of)
+        new._replace(layer=None, batch=new.batch or old.batch, batch_of=old.batch_of)
         for new, old in same
     )
 

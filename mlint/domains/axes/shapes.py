@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import singledispatch
 
+from mlint.base.dispatch import by_class
 from mlint.domains.axes.readings import named_readings, reading_at
 from mlint.domains.axes.symbols import (
     ANY_SHAPE,
@@ -57,7 +56,7 @@ def transfer(*operations: Iterable[str]) -> Callable[[Transfer], Transfer]:
     return register
 
 
-@singledispatch
+@by_class
 def shape_of_part(part: Value, whole: Operand) -> Shape | None:
     """Of an item or an attribute of `whole`."""
     return ANY_SHAPE
@@ -121,7 +120,7 @@ def _as_read(shape: Shape, values: Values, at: At) -> Shape:
 
 def _called(size: Size, name: cst.CSTNode) -> Size:
     is_batch = _BATCH.fullmatch(last_word(name))
-    return replace(size, label=name, batch=size.batch or (name if is_batch else None))
+    return size._replace(label=name, batch=size.batch or (name if is_batch else None))
 
 
 @query(start=ANY_SIZE)
@@ -135,7 +134,7 @@ def size_of(operand: Operand | None) -> Size:
         return ANY_SIZE
     size = (_worked_out(values[0], at) if len(values) == 1 else None) or symbol(values)
     is_batch = at and len(last_word(at.node)) > 1 and _BATCH.fullmatch(last_word(at.node))
-    return replace(size, batch=size.batch or at.node) if at and is_batch else size
+    return size._replace(batch=size.batch or at.node) if at and is_batch else size
 
 
 def _worked_out(value: Value, at: At | None) -> Size | None:
@@ -146,7 +145,7 @@ def _worked_out(value: Value, at: At | None) -> Size | None:
     is_in_sight = isinstance(value, Result) or _is_beside(value.node, at)
     if is_in_sight and (reading := reading_at(value.node)):
         size = known_shape(At(reading.tensor, context))[reading.axis]
-        return replace(size, label=size.label or value.node)
+        return size._replace(label=size.label or value.node)
     if not isinstance(value, Result):
         return None
     sides = [At(each, context) for each in operator_operands(value.node)]

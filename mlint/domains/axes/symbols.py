@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from itertools import count
+from typing import NamedTuple, TypeAlias
 
 from mlint.syntax import cst
 from mlint.values.model import Result
@@ -15,8 +16,7 @@ REACH = 6  # How many axes from either end are followed while the rank is unknow
 Factors: TypeAlias = "frozenset[tuple[Hashable, int]]"  # each symbol with its power
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     """The length of an axis, and what is known of its part."""
 
     factors: Factors | None = None  # None if it is not known; empty for 1
@@ -35,6 +35,7 @@ class Size:
 
 
 ONE, ANY_SIZE = Size(frozenset()), Size()
+_UNKNOWN = (ANY_SIZE,) * REACH
 Axes: TypeAlias = list[Size]
 
 
@@ -56,7 +57,7 @@ def product(sizes: Iterable[Size], divisor: Size = ONE) -> Size:
     return Size(frozenset(item for item in powers.items() if item[1]), label)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Never changed, but a frozen one is slow to make.
 class Shape:
     """With no rank, `front` and `back` are the first and the last axes, and may overlap."""
 
@@ -114,14 +115,13 @@ class Shape:
     def named(self, key: Hashable) -> Shape:
         """With a symbol of its own for each size that is not known."""
 
-        def known(axis: int) -> Size:
-            size = self[axis]
-            is_known = size.factors is not None
-            return size if is_known else replace(size, factors=symbol((key, axis)).factors)
+        def known(size: Size, axis: int) -> Size:
+            return Size(frozenset((((key, axis), 1),)), *size[1:]) if size.factors is None else size
 
         if self.rank is not None:
-            return exactly(map(known, range(self.rank)))
-        return Shape(tuple(map(known, range(REACH))), tuple(map(known, range(-REACH, 0))))
+            return exactly(map(known, self.front, count()))
+        front, back = (self.front + _UNKNOWN)[:REACH], (_UNKNOWN + self.back)[-REACH:]
+        return Shape(tuple(map(known, front, count())), tuple(map(known, back, count(-REACH))))
 
 
 ANY_SHAPE = Shape()
@@ -143,6 +143,8 @@ def common(shapes: Sequence[Shape]) -> Shape:
     def size(axis: int) -> Size:
         sizes = [shape[axis] for shape in shapes]
         first = sizes[0]
+        if sizes.count(first) == len(sizes):
+            return first
         return Size(
             first.factors if all(each.factors == first.factors for each in sizes) else None,
             first.label if all(each.label is first.label for each in sizes) else None,

@@ -78,7 +78,7 @@ def constructors_of(cls: Class) -> Iterator[Function]:
         function = method(ancestor, "__init__")
         if function and function.owner is ancestor:
             yield function
-            own = (path[1] for path in sorted(function.digest.paths) if len(path) == 2)
+            own = (path[1] for path in sorted(function.digest.paths) if len(path) == 2 and path[0])
             names = (name for name in own if name in function.digest.called and name != "__init__")
             yield from filter(None, (method(cls, name) for name in names))
             if "__init__" not in function.digest.called:

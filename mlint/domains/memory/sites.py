@@ -1,27 +1,34 @@
 """Where the rules on shared memory apply."""
 
 from mlint.facts import sharing as facts
+from mlint.facts.names import table
 from mlint.facts.passing import ADDS_MANY, ADDS_ONE
 from mlint.syntax.digests import Construct
-from mlint.syntax.sites import Calls, Has, Invokes, Mutates, Receives, Sets, Uses
+from mlint.syntax.sites import Calls, Has, Imports, Invokes, Mutates, Receives, Refers, Sets, Uses
 
 WRITES = Mutates("inplace", "nan_to_num", facts.ARRAY_WRITERS)
 KEEPS_WEIGHT = Uses(facts.KEEPERS, "register_buffer", "assign", "set_")
 SETS_DATA = Sets("data")
 
-_MAKES_TENSOR = (
-    Uses(facts.BRIDGES, "as_tensor")
-    | Calls(facts.CONVERTERS, arguments=1)
-    | Calls("map") & Uses(facts.CONVERTERS)
+# `as_tensor` and its kin count only with evidence of an array.
+_BRIDGE = Receives(Uses(facts.BRIDGES))
+_CONVERSION = Receives(
+    Refers(facts.CONVERTERS) & (Calls(facts.CONVERTERS, arguments=1) | Calls("map"))
+    | Uses("as_tensor")
 )
+_ARRAY = Receives(Uses("np", "numpy", "ndarray", "values", "astype", "to_numpy", "toarray"))
+_MAKES_TENSOR = _BRIDGE | _CONVERSION & (_ARRAY | Imports(table("numpy np")))
+_MAKES_ARRAY = Receives(Calls("numpy") | Calls(facts.TENSOR_READERS) & Imports(table("torch")))
 _KEEPS = (
-    Sets() | KEEPS_WEIGHT | Calls(ADDS_ONE, ADDS_MANY, "setattr") | Has(Construct.IN_PLACE_WRITE)
+    Sets()
+    | Calls(ADDS_ONE, ADDS_MANY, "setattr")
+    | Has(Construct.IN_PLACE_WRITE)
+    | Invokes(KEEPS_WEIGHT | SETS_DATA)
 )
 
-KEEPS_CONVERSION = Receives(_MAKES_TENSOR) & (_KEEPS | Invokes(KEEPS_WEIGHT) | Invokes(SETS_DATA))
-WRITES_CONVERSION = Receives(_MAKES_TENSOR | Calls("numpy", facts.TENSOR_READERS)) & (
-    WRITES | Invokes(WRITES)
-)
+MAY_KEEP_CONVERSION = (_BRIDGE | _CONVERSION) & _KEEPS
+KEEPS_CONVERSION = (_MAKES_TENSOR | _CONVERSION & Calls("vector_to_parameters")) & _KEEPS
+WRITES_CONVERSION = (_MAKES_TENSOR | _MAKES_ARRAY) & Invokes(WRITES)
 
 _NAMES_WEIGHTS = Uses("weight", "bias", "parameters", "named_parameters", "Parameter")
 VIEWS_WEIGHTS = Receives(Calls("state_dict")) | Receives(Calls("numpy")) & Receives(_NAMES_WEIGHTS)

@@ -18,12 +18,13 @@ from mlint.facts.losses import (
     KERAS_CROSS_ENTROPIES,
     KERAS_KEEPS_SCALE,
     KERAS_LINEAR_LAYERS,
+    KERAS_PACKAGES,
     keras_name,
 )
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
 from mlint.syntax.outline import Class
-from mlint.syntax.sites import Calls, Reaches, Uses
+from mlint.syntax.sites import Calls, Imports, Reaches, Uses
 from mlint.values.calls import method_name, receiver
 from mlint.values.classes import method, outside_bases
 from mlint.values.constants import UNKNOWN, constant
@@ -46,8 +47,9 @@ from mlint.values.model import (
 )
 from mlint.values.results import returned
 
+HAS_KERAS_LAYER = Uses(KERAS_LINEAR_LAYERS) & Imports(KERAS_PACKAGES)
 _COMPILES = Reaches(Calls("compile"))
-COMPILES_A_MODEL = _COMPILES & Reaches(Uses(KERAS_LINEAR_LAYERS))
+COMPILES_A_MODEL = _COMPILES & Reaches(HAS_KERAS_LAYER)
 
 
 class Compilation(NamedTuple):

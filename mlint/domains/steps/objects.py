@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from mlint.facts.names import table
 from mlint.semantic.memo import query
@@ -36,12 +37,13 @@ def name_words(node: cst.CSTNode | None) -> set[str]:
         return name_words(node.value) | name_words(getattr(node.slice[0].slice, "value", None))
     if isinstance(node, cst.Call):
         return name_words(node.func)
-    return words_of(node.raw_value if isinstance(node, cst.SimpleString) else last_word(node))
+    return set(words_of(node.raw_value if isinstance(node, cst.SimpleString) else last_word(node)))
 
 
-def words_of(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> frozenset[str]:
     """`val` and `acc` for `val_acc1` or `valAcc`. An `f1` keeps its digit."""
-    return {word.lower() for word in re.findall(r"[fF]1|I[oO]U|[A-Z]{2,}|[A-Z]?[a-z]+", name)}
+    return frozenset(map(str.lower, re.findall(r"[fF]1|I[oO]U|[A-Z]{2,}|[A-Z]?[a-z]+", name)))
 
 
 def is_one_object(one: At, other: At) -> bool:

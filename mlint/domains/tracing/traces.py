@@ -12,9 +12,9 @@ from mlint.facts import jax_api, tensorflow_api
 from mlint.facts.names import last_words
 from mlint.semantic.definitions import function_of, receiver_class
 from mlint.semantic.flow import Binding
+from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scopes_with
-from mlint.semantic.selection import imports_any
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import Calls, Defines, Imports, Runs, Uses
