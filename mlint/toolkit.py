@@ -1,6 +1,7 @@
 """The one door for rules. A rule imports this, `mlint.facts`, and the domains that it needs."""
 
 from mlint.base.findings import Edit, Fix, Level, Span
+from mlint.base.words import words_of
 from mlint.catalog.rule import Report, rule
 from mlint.semantic.bindings import binding_at, bindings_of, is_target, uses_of
 from mlint.semantic.definitions import function_of, owner_of, receiver_class
@@ -48,6 +49,7 @@ from mlint.syntax.sites import (
     Imports,
     Invokes,
     Keeps,
+    Mentions,
     Mutates,
     Reaches,
     Receives,

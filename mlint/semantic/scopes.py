@@ -125,6 +125,13 @@ class Scope:
         function = self.outermost.outlined
         return function.digest if function else self.outline.digest
 
+    def take_apart(self) -> None:
+        """Cut its cycles, so that it is freed at once. Collecting it would take far longer."""
+        for scope in list(self.with_inner()):
+            for step in scope.flow.steps:
+                del step.before, step.after, step.binding, step.last_test
+            vars(scope).clear()
+
     def with_inner(self) -> Iterator[Scope]:
         """This scope and every function inside it."""
         pending = [self]
@@ -186,11 +193,11 @@ def parse_top_level(outline: Outline) -> Scope | Unanalysable:
 
 
 def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
-    """The draft of an imported definition is kept, since the next file is likely to need it."""
+    """A draft is kept, since the next file is likely to need it."""
     known, key = memo(), function or outline
     is_draft = known.trees == "drafted"
-    if is_draft and key in known.index.drafts:
-        return known.adopt(known.index.drafts[key])
+    if is_draft and (kept := known.index.drafts.take(key)):
+        return known.adopt(kept)
     text, is_indented = outline.source_of(function) if function else (outline.top_level_text(), 0)
     try:
         tree = tree_of(text, function.first - is_indented if function else 1, is_draft)
@@ -198,8 +205,8 @@ def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
         return error
     node: Any = tree.module.body[0] if function else tree.module
     scope = Scope(node.body.body[0] if is_indented else node, tree, outline, function)
-    if is_draft and outline is not known.outline:
-        known.index.keep_draft(key, scope)
+    if is_draft:
+        known.index.drafts.keep(key, scope)
     return known.adopt(scope)
 
 

@@ -17,8 +17,32 @@ from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
 _MAX_KEPT_CHARACTERS = 8_000_000  # Outlines and answers take about fifteen times their text.
-_CHARACTERS_PER_NODE = 40
+_MAX_DRAFTED_NODES = 100_000  # Each takes about 600 bytes, with its share of the flow graph.
 _RECENT_OUTLINES = 200
+
+
+class Drafts:
+    """Those that were used last."""
+
+    def __init__(self) -> None:
+        self._scopes: dict[Function | Outline, Scope] = {}
+        self._nodes = 0
+
+    def take(self, definition: Function | Outline) -> Scope | None:
+        if scope := self._scopes.pop(definition, None):
+            self._scopes[definition] = scope
+        return scope
+
+    def keep(self, definition: Function | Outline, scope: Scope) -> None:
+        self._scopes[definition] = scope
+        self._nodes += len(scope.links.steps)
+
+    def trim(self, nodes: int) -> None:
+        """Only between files."""
+        while self._nodes > nodes:
+            oldest = self._scopes.pop(next(iter(self._scopes)))
+            self._nodes -= len(oldest.links.steps)
+            oldest.take_apart()
 
 
 class Index(Solver):
@@ -29,8 +53,8 @@ class Index(Solver):
 
     def __init__(self) -> None:
         super().__init__()
-        self.size = 0  # in characters of outlined text, or what takes as much memory
-        self.drafts: dict[Function | Outline, Scope] = {}
+        self.size = 0  # in characters of outlined text
+        self.drafts = Drafts()
         self._outlines: dict[str, Outline | None] = {}
         self._stamps: list[tuple[str, str]] = []
         self._places: dict[str, int] = {}  # in that list, which is also the bit of the path
@@ -52,10 +76,6 @@ class Index(Solver):
         self._outlines[path] = outline
         self.size += len(outline.text) if outline else 0
 
-    def keep_draft(self, definition: Function | Outline, scope: Scope) -> None:
-        self.drafts[definition] = scope
-        self.size += _CHARACTERS_PER_NODE * len(scope.links.steps)
-
     def take_dependencies(self) -> dict[str, str]:
         """The paths behind all that was asked since the last time, with their stamps."""
         bits, self.all_reads = f"{self.all_reads:b}"[::-1], 0
@@ -73,6 +93,7 @@ class Workspace:
         if self._index.size > _MAX_KEPT_CHARACTERS:
             self._index = Index()
         index = self._index
+        index.drafts.trim(_MAX_DRAFTED_NODES)
         saved = index.read(path) if path.endswith(".py") else None
         index.take_dependencies()
         if saved and saved.text == text:

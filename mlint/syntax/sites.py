@@ -12,8 +12,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
+from mlint.base.words import words_of
 from mlint.syntax.digests import Construct, Digest
 from mlint.syntax.makers import ALTERED
 
@@ -63,6 +65,18 @@ class Uses(Mark):
 
     def is_in(self, digest: Digest) -> bool:
         return self._meets(digest.names)
+
+
+class Mentions(Mark):
+    """It has a name with such a word in it, as `val_loader` has `val`."""
+
+    def __init__(self, word: re.Pattern[str], but_not: str = "") -> None:
+        super().__init__()
+        self._left_out = {but_not}
+        self._has_word = lru_cache(50_000)(lambda name: any(map(word.fullmatch, words_of(name))))
+
+    def is_in(self, digest: Digest) -> bool:
+        return any(map(self._has_word, digest.names - self._left_out))
 
 
 class Calls(Mark):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from mlint.base.lazy import lazy
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.flow import Step, loops_around
-from mlint.semantic.memo import query
+from mlint.semantic.memo import query, remembered
 from mlint.semantic.reach import may_lead_to
 from mlint.semantic.scopes import Scope, body_of
 from mlint.syntax import cst
@@ -200,14 +200,18 @@ def _link(earlier: list[Moment], later: Moment) -> None:
 
 def _is_ruled_out(step: Step, context: Context) -> bool:
     """As `if training:` is in `run_epoch(training=False)`."""
-    test = step.test
-    if not isinstance(context, Frame) or not isinstance(test, cst.Name | cst.Comparison):
+    if not step.test or not isinstance(context, Frame) or not _asks_of_parameters(step.test):
+        return False
+    return truth(step.test, context) is (not step.outcome)  # type: ignore[arg-type]
+
+
+@remembered
+def _asks_of_parameters(test: cst.CSTNode) -> bool:
+    if not isinstance(test, cst.Name | cst.Comparison):
         return False
     names = [node for node in walk(test) if isinstance(node, cst.Name | cst.Call | cst.Attribute)]
     read = (bindings_of(name) if isinstance(name, cst.Name) else None for name in names)
-    if not all(each is not None and all(b.kind == "parameter" for b in each) for each in read):
-        return False
-    return truth(test, context) is (not step.outcome)
+    return all(each is not None and all(b.kind == "parameter" for b in each) for each in read)
 
 
 def reachable(

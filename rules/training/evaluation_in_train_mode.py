@@ -22,7 +22,7 @@ from itertools import pairwise
 from mlint.domains.steps.events import Act, training
 from mlint.domains.steps.forwards import is_only_measured, model_called
 from mlint.domains.steps.modal import modal_layer
-from mlint.domains.steps.objects import name_words, words_of
+from mlint.domains.steps.objects import name_words
 from mlint.domains.steps.paths import onward, varies_in
 from mlint.domains.steps.switches import Mode, Switch, is_never_switched, last_switches
 from mlint.facts.modes import HELD_OUT_WORDS
@@ -32,7 +32,9 @@ from mlint.toolkit import (
     Calls,
     Invokes,
     Loop,
+    Mentions,
     Moment,
+    Reaches,
     Report,
     Runs,
     Scope,
@@ -44,10 +46,15 @@ from mlint.toolkit import (
     receiver,
     rule,
     walk,
+    words_of,
 )
 
-_LOADS = Calls("load_state_dict")
-_SITE = _LOADS | Calls("fit", "train") | Invokes(_LOADS) | Runs(Calls(BACKWARDS))
+_LOADS, _BACKWARD = Calls("load_state_dict"), Calls(BACKWARDS)
+_SITE = (
+    Runs(_BACKWARD)
+    | Calls("fit", "train") & (Reaches(_BACKWARD) | Reaches(_LOADS))
+    | Invokes(_LOADS) & Runs(Mentions(HELD_OUT_WORDS, but_not="eval"))
+)
 
 
 @rule("ML515", "evaluation-in-train-mode", on=_SITE)

@@ -25,7 +25,7 @@ from collections.abc import Iterator
 
 from mlint.domains.steps.clearing import is_cleared_elsewhere, may_clear
 from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
-from mlint.domains.steps.objects import is_one_object, words_of
+from mlint.domains.steps.objects import is_one_object
 from mlint.domains.steps.paths import (
     exclude_each_other,
     is_renewed_in,
@@ -55,6 +55,7 @@ from mlint.toolkit import (
     quote,
     rule,
     self_attribute,
+    words_of,
 )
 
 _BACKWARD, _STEP = Calls(BACKWARDS), Calls("step")

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
-
+from mlint.base.words import words_of
 from mlint.facts.names import table
 from mlint.semantic.memo import query
 from mlint.syntax import cst
@@ -38,12 +36,6 @@ def name_words(node: cst.CSTNode | None) -> set[str]:
     if isinstance(node, cst.Call):
         return name_words(node.func)
     return set(words_of(node.raw_value if isinstance(node, cst.SimpleString) else last_word(node)))
-
-
-@lru_cache(maxsize=4096)
-def words_of(name: str) -> frozenset[str]:
-    """`val` and `acc` for `val_acc1` or `valAcc`. An `f1` keeps its digit."""
-    return frozenset(map(str.lower, re.findall(r"[fF]1|I[oO]U|[A-Z]{2,}|[A-Z]?[a-z]+", name)))
 
 
 def is_one_object(one: At, other: At) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mlint.domains.steps.objects import words_of
+from mlint.base.words import words_of
 from mlint.facts import modes, steps
 from mlint.facts.torch_api import CLIPPERS
 from mlint.semantic.memo import query

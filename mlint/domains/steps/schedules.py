@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.base.words import words_of
 from mlint.domains.steps.events import Act, training
 from mlint.domains.steps.loaders import is_loader, iterated_by
-from mlint.domains.steps.objects import is_one_object, name_words, spelled_name, words_of
+from mlint.domains.steps.objects import is_one_object, name_words, spelled_name
 from mlint.facts import passing, schedulers, torch_api
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.memo import query
