@@ -63,8 +63,9 @@ LIKELIHOODS = _with_layers("nll_loss", "NLLLoss")
 WANTS_LOG_PROBABILITIES = LIKELIHOODS | _with_layers("kl_div", "KLDivLoss")
 
 # The attribute that holds the last layer of torchvision's models, by how their names begin.
+# Inception and GoogLeNet are left out: in training they also return what other heads give.
 ZOO_HEADS = {
-    **dict.fromkeys(table("googlenet inception regnet resne shufflenet wide_resnet"), "fc"),
+    **dict.fromkeys(table("regnet resne shufflenet wide_resnet"), "fc"),
     **dict.fromkeys(table("alexnet convnext densenet efficientnet mobilenet vgg"), "classifier"),
     "swin": "head",
     "vit": "heads",

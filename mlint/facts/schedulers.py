@@ -4,9 +4,7 @@ import re
 
 from mlint.facts.names import table
 
-_TORCH = "torch.optim.lr_scheduler."
-PLATEAU = f"{_TORCH}ReduceLROnPlateau"
-ONE_CYCLE = f"{_TORCH}OneCycleLR"
+PLATEAU = "torch.optim.lr_scheduler.ReduceLROnPlateau"
 
 # By last word: the position and keyword of each argument that counts calls of `step` to the end.
 LENGTHS = {

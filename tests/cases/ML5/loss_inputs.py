@@ -193,3 +193,10 @@ def logarithm_in_place(scores, y):
 def focal(scores, labels, gamma=2):
     chosen = -F.nll_loss(scores.softmax(1), labels, reduction="none")
     return ((1 - chosen) ** gamma * F.cross_entropy(scores, labels, reduction="none")).mean()
+
+
+def auxiliary_head(x, y):
+    model = torchvision.models.inception_v3()
+    model.fc = nn.Sequential(nn.Linear(2048, 2), nn.Softmax(1))
+    _, auxiliary = model(x)
+    return F.cross_entropy(auxiliary, y)
