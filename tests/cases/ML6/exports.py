@@ -63,3 +63,17 @@ def quiet(file, given, configure):
     traced = torch.jit.trace(trained, EXAMPLE)
     torch.optim.SGD(traced.parameters(), lr=0.1).step()
     traced.save(file)
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.drop = nn.Dropout(0.5)
+
+    def forward(self, x):
+        return self.drop(x)
+
+
+def built_in_the_call(file):
+    torch.jit.trace(Net().eval(), EXAMPLE).save(file)
+    torch.jit.trace(Net(), EXAMPLE).save(file)  # expect: ML608
