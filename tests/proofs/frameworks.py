@@ -13,6 +13,7 @@ from typing import NamedTuple
 FRAMEWORKS = {
     "torch": ("main", "torch torch._dynamo"),  # The first optimizer imports _dynamo.
     "lightning": ("main", "torch._dynamo lightning accelerate"),
+    "zoo": ("zoo", "torch._dynamo"),
     "jax": ("main", "jax flax.linen flax.nnx optax"),
     "sklearn": ("main", "pandas sklearn.ensemble sklearn.model_selection imblearn"),
     "tensorflow": ("tensorflow", "tensorflow keras"),

@@ -59,3 +59,21 @@ def test_tensors_that_need_no_gradient(framework):
     assert all(torch_api.is_factory(f"torch.{name}") for name in factories)
     program = TENSORS.format(factories=factories, whole=sorted(torch_api.TO_WHOLE_NUMBERS))
     assert framework("torch").output(program) == "ok"
+
+
+MAPPING = """
+import re, torch
+names = [name for name in dir(torch.nn) if re.fullmatch({pattern!r}, "torch.nn." + name)]
+for name in names:
+    rank = int(name[-2]) + 2 if name[-2].isdigit() else 3
+    given = (4, 4, 1) if "Conv" in name else dict(Linear=(4, 4), Flatten=()).get(name, (2,))
+    layer, x = getattr(torch.nn, name)(*given), torch.randn([4] * rank)
+    before = [each.clone() for each in (x, *layer.state_dict().values())]
+    assert not torch.equal(layer(x), x), name
+    assert all(map(torch.equal, before, (x, *layer.state_dict().values()))), name
+print(len(names))
+"""
+
+
+def test_mapping_layers_only_give_a_result(framework):
+    assert framework("torch").output(MAPPING.format(pattern=layers.MAPPING_LAYERS.pattern)) == "21"

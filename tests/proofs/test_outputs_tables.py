@@ -34,6 +34,10 @@ for name in named("WANTS_LOGITS", "tensorflow"):
     labels = tf.range(3) if "sparse" in name else eye
     cost = lambda x: np.mean(function(name)(labels=labels, logits=x, **extra))
     assert cost(200 * eye - 100) < 1e-6 and cost(eye) > 0.5, name
+    assert tables["WANTS_LOGITS"][name] == [1, "logits"], name
+    assert np.mean(function(name)(labels, eye, **extra)) == cost(eye), name
+for name in tables["TENSORFLOW_SOFTMAXES"]:
+    assert np.allclose(np.sum(function(name)(tf.random.normal([2, 3, 4])), -1), 1), name
 given = {"cast": ["float64"], "expand_dims": [0], "reshape": [[-1]], "clip_by_value": [0, 1]}
 for name in named("KEEPS_SCALE", "tensorflow") + named("CLAMPS", "tensorflow"):
     assert np.sum(function(name)(eye, *given.get(name.partition(".")[2], []))) == 3, name
@@ -49,6 +53,9 @@ for name in tables["KERAS_LINEAR_LAYERS"]:
     built = layer(name, *[5, 1][: 1 + (rank > 2)])
     assert built(tf.ones([2] * rank)).shape[-1] == 5, name
     assert built.activation is keras.activations.linear, name
+for name in named("LAST_AXIS_LAYERS", "keras"):
+    position, keyword = tables["LAST_AXIS_LAYERS"][name]
+    assert position == 0 and getattr(layer(name, *[5, 1][: 1 + ("Conv" in name)]), keyword) == 5
 for name, cls in tables["KERAS_CROSS_ENTROPIES"].items():
     labels, wrong = tf.range(3) if "parse" in name else eye, tf.Variable(1 - 3 * eye)
     for loss, learns in [(keras.losses.get(name), False), (getattr(keras.losses, cls)(True), True)]:

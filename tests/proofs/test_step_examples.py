@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mlint.facts import modes, schedulers
+from mlint.facts import modes, schedulers, steps
 from tests.proofs.example_pairs import prove_examples
 
 OUTCOMES = {
@@ -85,6 +85,59 @@ def test_schedulers(framework):
     low = [name for name in names if schedulers.STARTS_LOW.fullmatch(name)]
     tables = json.dumps([names, schedulers.LENGTHS, low])
     assert framework("torch").output(SCHEDULERS, tables) == "proven"
+
+
+STEP_PARTS = """
+import json, sys, lightning, torch
+from accelerate import Accelerator
+steps, modes, plateau = json.load(sys.stdin)
+weight = torch.ones(2, requires_grad=True)
+runners = dict(accelerator=Accelerator(cpu=True), fabric=lightning.Fabric(accelerator="cpu"))
+for count, name in enumerate(steps["BACKWARD_RUNNERS"], 1):
+    runners[name].backward(weight.sum())
+    assert weight.grad.tolist() == [count] * 2, name
+for name in steps["OVERWRITES"]:
+    weight.grad = torch.ones(2)
+    getattr(weight.grad, name)(*dict(zero_=[], fill_=[0], copy_=[torch.zeros(2)])[name])
+    assert not weight.grad.any(), name
+module = getattr(lightning, steps["LIGHTNING_MODULE"])
+assert all(hasattr(weight, name) or hasattr(module, name) for name in steps["BACKWARDS"])
+assert all(any(hasattr(r, name) for r in runners.values()) for name in steps["EPOCH_SETTERS"])
+assert hasattr(Accelerator, steps["UNWRAPPING"])
+assert eval(steps["DISTRIBUTED_WRAPPER"]) is torch.nn.parallel.DistributedDataParallel
+
+sampler = eval(steps["DISTRIBUTED_SAMPLER"])(range(32), 2, 0)
+batches = eval(steps["BATCH_SAMPLER"])(sampler, 16, False)
+loader = eval(steps["DATA_LOADER"])(range(32), batch_sampler=batches)
+first, second = str(list(loader)), str(list(loader))
+loader.batch_sampler.sampler.set_epoch(1)
+assert first == second != str(list(loader))
+
+for name in modes["WITHOUT_GRADIENTS"]:
+    assert not eval(name)()(lambda: 2 * weight)().requires_grad, name
+for is_on in (True, False):
+    with eval(modes["GRADIENT_SWITCH"])(mode=is_on):
+        assert (2 * weight).requires_grad == is_on
+for name in modes["METRIC_METHODS"]:
+    getattr(weight.sum(), name)(*[1][: name in ("eq", "topk")])
+
+for mode, rate in (("min", 0.1), ("max", 1.0)):
+    optimizer = torch.optim.SGD([weight], lr=1.0)
+    scheduler = eval(plateau)(optimizer, mode)
+    for accuracy in range(1, 13):
+        scheduler.step(accuracy)
+    assert optimizer.param_groups[0]["lr"] == rate, mode
+print("proven")
+"""
+
+
+def test_parts_of_a_step(framework):
+    tables = [
+        {k: v for k, v in vars(module).items() if k.isupper() and isinstance(v, str | frozenset)}
+        for module in (steps, modes)
+    ]
+    given = json.dumps([*tables, schedulers.PLATEAU], default=sorted)
+    assert framework("lightning").output(STEP_PARTS, stdin=given) == "proven"
 
 
 LIGHTNING = """
