@@ -21,7 +21,7 @@ from mlint.semantic.suppliers import (
     outline_with,
     possible_callers,
 )
-from mlint.syntax.outline import Class, Function
+from mlint.syntax.outline import Class, Function, Symbol
 from mlint.syntax.sites import (
     AllOf,
     AnyOf,
@@ -41,7 +41,7 @@ from mlint.syntax.sites import (
 # The links that each kind of site follows. `Receives` takes only those that hand over a value.
 _FOLLOWED: dict[type[Distant], set[Link]] = {
     Reaches: set(Link),
-    Receives: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD, Link.NAMED_MEMBER},
+    Receives: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD, Link.NAMED_MEMBER, Link.FINISHED},
     Runs: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD},
     RunsFreely: {Link.VALUE, Link.FUNCTION},
     Invokes: set(),
@@ -110,7 +110,8 @@ def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
         used = {word for path in digest.paths - digest.unread for word in path}
         words -= {path[-1] for path in digest.unread} - used - digest.stored
     sites = {site for word in words for site in search.by_word[word]}.union(search.wordless)
-    return near_suppliers(code), sum([site.bit for site in sites if _has(code, site.mark)])
+    own = sum([site.bit for site in sites if _has(code, site.mark)])
+    return near_suppliers(code), own
 
 
 @cache
@@ -151,9 +152,15 @@ def _has(code: Code, site: Site) -> bool:
 def _refers(code: Code, site: Refers) -> bool:
     digest, outline = code.digest, outline_with(code)
     aliases = {**outline.aliases, **digest.aliases}
-    paths = [p for p in digest.paths - digest.unread if aliases.get(p[-1], p[-1]) in site.words]
-    local = {"", *digest.aliases, *(name for name, _ in digest.imports)}
-    if any(path[0] in local or path[-1] in digest.aliases for path in paths):
-        return True
-    found = (each for path in paths for each in symbols.dotted_symbols(outline, None, path))
+    imported = dict(digest.imports)
+    found: list[Symbol] = []
+    for path in digest.paths - digest.unread:
+        if aliases.get(path[-1], path[-1]) not in site.words:
+            continue
+        if path[0] in imported:
+            found += symbols.follow(symbols.imported(outline, imported[path[0]]), path[1:])
+        elif path[0] in digest.aliases and path[1:]:
+            return True
+        else:
+            found += symbols.dotted_symbols(outline, None, path)
     return any(isinstance(each, str) and canonical(each) in site.names for each in found)

@@ -43,6 +43,7 @@ class Link(IntEnum):
     NAMED_MEMBER = 3  # of another class
     USUAL_MEMBER = 4  # of another class: one that runs without being named
     CLASS = 5  # An instance may be asked for any of its members.
+    FINISHED = 6  # a function that has run when the attribute that it made is read
 
 
 Supply: TypeAlias = "tuple[Code | Class, Link, bool]"  # and whether it may hand over a value
@@ -94,7 +95,7 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     if isinstance(code, Assignment):
         found += [each for each in outline.functions if code.name in each.digest.shared]
     declared = [each for path in digest.declared for each in outline.members.get(path[0], ())]
-    return _supplies(found, declared, digest)
+    return _supplies(found, declared, code)
 
 
 def far_suppliers(code: Code | Class) -> list[Supply]:
@@ -103,7 +104,7 @@ def far_suppliers(code: Code | Class) -> list[Supply]:
         return []
     digest = code.digest
     found = _imported(code, digest.paths - digest.unread if digest.unread else digest.paths)
-    return _supplies(found, _imported(code, digest.declared) if digest.declared else (), digest)
+    return _supplies(found, _imported(code, digest.declared) if digest.declared else (), code)
 
 
 def _imported(code: Code, paths: frozenset[Dotted]) -> list[Symbol]:
@@ -119,13 +120,15 @@ def _imported(code: Code, paths: frozenset[Dotted]) -> list[Symbol]:
     return found
 
 
-def _supplies(named: Iterable[object], declared: Iterable[object], user: Digest) -> list[Supply]:
+def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -> list[Supply]:
+    user = code.digest
     found: list[Supply] = []
     classes = []
     for each in dict.fromkeys(named):
         if type(each) is Function:
             link = Link.OWN_METHOD if each.owner else Link.FUNCTION
-            found.append((each, link, _hands_over(each, user)))
+            is_finished = type(code) is Slice and _is_finished(each, user)
+            found.append((each, Link.FINISHED if is_finished else link, _hands_over(each, user)))
         elif type(each) is Slice or type(each) is Assignment:
             found.append((each, Link.VALUE, True))
         elif type(each) is Class:
@@ -140,6 +143,14 @@ def _supplies(named: Iterable[object], declared: Iterable[object], user: Digest)
         for word in members.keys() & _RUN_UNNAMED:
             found += [(member, Link.USUAL_MEMBER, False) for member in members[word]]
     return found
+
+
+def _is_finished(function: Function, user: Digest) -> bool:
+    """Whether the slice only calls it, and gets no function from it."""
+    digest = function.digest
+    may_defer = Construct.INNER_FUNCTION in user.constructs | digest.constructs
+    gives_a_function = not digest.returned or "partial" in digest.returned
+    return function.name in user.called and not may_defer and not gives_a_function
 
 
 def _hands_over(supplier: Function | Assignment, user: Digest) -> bool:

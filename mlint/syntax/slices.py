@@ -83,11 +83,14 @@ def _fed_by(statement: Any, paths: list[Dotted], receiver: str) -> Iterator[str]
 
 def _holders(node: Any, receiver: str) -> Iterator[str]:
     """The variables, or attributes of the receiver, that change when `node` is assigned."""
-    attribute = ""
+    attributes = []
     while type(node) in (ast.Attribute, ast.Subscript, ast.Starred):
-        attribute, node = getattr(node, "attr", attribute), node.value
-    if type(node) is ast.Name:
-        yield f".{attribute}" if attribute and node.id == receiver else node.id
+        attributes += [node.attr] if type(node) is ast.Attribute else []
+        node = node.value
+    if type(node) is ast.Name and (node.id != receiver or not attributes):
+        yield node.id
+    elif type(node) is ast.Name and len(attributes) == 1:  # Only its own method sees `self.a.b`.
+        yield f".{attributes[0]}"
     for each in getattr(node, "elts", ()):
         yield from _holders(each, receiver)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 from mlint.base.lazy import lazy
 from mlint.facts.names import canonical
 from mlint.semantic.flow import Binding
-from mlint.semantic.memo import memo
+from mlint.semantic.memo import memo, remembered
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function, Outline
 
@@ -80,12 +80,17 @@ def _rank(field: Any) -> str:
         return f"{field.outline.path}:{field.first:08}{field.name},"
     if isinstance(field, Outline):
         return field.path
-    if step := memo().steps.get(field):
-        unit = step.scope.outermost.outlined
-        place = f"{unit.first if unit else 0:08}{step.scope.name}{step.index:08}"
-        position = step.nodes.index(field)
-        return f"{step.scope.outline.path}:{place}{position:06},"
+    if field in memo().steps:
+        return _node_rank(field)
     return f"{field!r},"
+
+
+@remembered
+def _node_rank(node: cst.CSTNode) -> str:
+    step = memo().steps[node]
+    unit = step.scope.outermost.outlined
+    place = f"{unit.first if unit else 0:08}{step.scope.name}{step.index:08}"
+    return f"{step.scope.outline.path}:{place}{step.nodes.index(node):06},"
 
 
 # Contexts

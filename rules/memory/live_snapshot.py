@@ -22,7 +22,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.memory.sites import VIEWS_WEIGHTS
+from mlint.domains.memory.sites import KEEPS_VIEW_OF_WEIGHTS
 from mlint.domains.memory.snapshots import Snapshot, live_snapshots
 from mlint.domains.memory.weights import parts_to_copy
 from mlint.toolkit import (
@@ -41,7 +41,7 @@ from mlint.toolkit import (
 )
 
 
-@rule("ML304", "live-snapshot", on=VIEWS_WEIGHTS, fixes="unsafe")
+@rule("ML304", "live-snapshot", on=KEEPS_VIEW_OF_WEIGHTS, fixes="unsafe")
 def check(scope: Scope) -> Iterator[Report]:
     for snapshot in live_snapshots(scope):
         place = snapshot.place

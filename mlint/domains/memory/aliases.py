@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from mlint.domains.memory.arrays import is_array, is_declared_array, may_have_dtype
 from mlint.domains.memory.operations import (
@@ -95,7 +94,7 @@ def _traced_to(home: Scope, alias: Alias) -> list[Alias]:
         return []
     given = _given_by(home, alias.parameter, alias.original_form)
     return [
-        replace(each, bridge=alias.bridge, is_certain=False, is_cast=alias.is_cast, is_whole=False)
+        each._replace(bridge=alias.bridge, is_certain=False, is_cast=alias.is_cast, is_whole=False)
         for each in sorted(given, key=lambda each: each.root.rank)
     ]
 
@@ -123,6 +122,7 @@ def arguments_for(parameter: Binding) -> Iterator[tuple[cst.BaseExpression, cst.
                 yield given.node, frame.invocation.call
 
 
+@query(start=False)
 def _is_said_to_be_array(bridge: Result) -> bool:
     """By the annotation of a helper that returns it."""
     context = bridge.context
@@ -162,12 +162,14 @@ def _is_picked(operand: Operand) -> bool:
 
 
 def _limited(found: Iterable[Alias]) -> Aliases:
-    ranked = sorted(dict.fromkeys(found), key=lambda alias: (not alias.bridge, alias.owner.value))
+    ranked = list(dict.fromkeys(found))
+    if len(ranked) > 1:
+        ranked.sort(key=lambda alias: (not alias.bridge, alias.owner))
     return tuple(ranked[:_MAX_ALIASES])
 
 
 def _in_part(found: Iterable[Alias]) -> list[Alias]:
-    return [replace(alias, is_whole=False) for alias in found]
+    return [alias._replace(is_whole=False) for alias in found]
 
 
 @query(start=())
@@ -187,7 +189,7 @@ def _attribute(part: Part, form: Form) -> list[Alias]:
         return [Alias(Owner.BORROWED, part)]
     wholes = _of_value(part.whole, form)
     if part.attribute in views:
-        return [replace(a, is_frame=a.is_frame or part.attribute == "values") for a in wholes]
+        return [a._replace(is_frame=a.is_frame or part.attribute == "values") for a in wholes]
     if not wholes:
         return [Alias(Owner.UNKNOWN, part)]
     return [part_of_another(part, whole) for whole in wholes if not whole.bridge]
@@ -220,16 +222,16 @@ def _result(result: Result, form: Form) -> Iterable[Alias]:
     if name in _FETCHES:
         return _in_part(_of_operand(subject, form))
     if form is ARRAY and name == ".numpy":
-        return [replace(alias, bridge=result) for alias in _of_operand(subject, TENSOR)]
+        return [alias._replace(bridge=result) for alias in _of_operand(subject, TENSOR)]
     if not (view := view_of(result, form)):
         return [made_by(result)]
     found = _of_operand(view.source, form)
     if name in facts.TENSOR_READERS and _is_seen_as_tensor(view.source):
-        found = tuple(replace(alias, bridge=result) for alias in _of_operand(view.source, TENSOR))
+        found = tuple(alias._replace(bridge=result) for alias in _of_operand(view.source, TENSOR))
     elif name == ".to_numpy":
-        found = tuple(replace(alias, is_frame=True) for alias in found)
+        found = tuple(alias._replace(is_frame=True) for alias in found)
     elif name == ".requires_grad_" or is_set(result, "requires_grad"):
-        found = tuple(replace(alias, is_leaf=True) for alias in found)
+        found = tuple(alias._replace(is_leaf=True) for alias in found)
     return _through(view, found) or [made_by(result)]
 
 
@@ -242,7 +244,7 @@ def _through(view: View, found: Iterable[Alias]) -> list[Alias]:
     if not view.dtype:
         return [alias.through(view.sharing) for alias in found]
     return [
-        replace(alias.through(view.sharing), dtype=view.dtype)
+        alias.through(view.sharing)._replace(dtype=view.dtype)
         for alias in found
         if alias.dtype in ("", view.dtype)
         if not alias.array or may_have_dtype(alias.array, view.dtype)
@@ -271,10 +273,10 @@ def _converted(bridge: Result, view: View) -> list[Alias]:
         is_guess = needs_evidence and not (is_declared_array(view.source) or is_array(value))
         array = None if bridge.operation == "torch.frombuffer" else value
         found += (
-            replace(alias, bridge=bridge, array=array, is_guess=is_guess, is_cast=False)
+            alias._replace(bridge=bridge, array=array, is_guess=is_guess, is_cast=False)
             for alias in _of_value(value, ARRAY) or _unread(value, bridge)
             if not is_guess or alias.may_be_array
         )
     if needs_evidence and isinstance(bridge.node, cst.Call) and is_set(bridge, "requires_grad"):
-        found = [replace(alias, is_leaf=True) for alias in found]
+        found = [alias._replace(is_leaf=True) for alias in found]
     return _through(view, _in_part(found) if _is_picked(view.source) else found)

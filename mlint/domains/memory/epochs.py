@@ -5,19 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from mlint.domains.memory.sites import STEPS
 from mlint.semantic.bindings import binding_at
 from mlint.semantic.flow import Binding, Step, can_follow, parent, step_of, steps_after
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
-from mlint.syntax.sites import Calls, Reaches
 from mlint.syntax.trees import last_word
 from mlint.values.calls import method_name, receiver, referenced_function
 from mlint.values.kinds import Kind, kind_of
 from mlint.values.names import called, origins
 from mlint.values.timeline import Moment, timeline
 
-_STEPS = Reaches(Calls("step", "backward"))
 _TRAINING_NAME = re.compile(r"(^|_)(train(ing)?|fit)(_|$)")
 _OTHER_NAME = re.compile("load|data|get_|set_|is_|log|state")
 
@@ -25,7 +24,7 @@ _OTHER_NAME = re.compile("load|data|get_|set_|is_|log|state")
 @query(start={})
 def training_calls(scope: Scope) -> dict[Step, cst.Call]:
     """In each step, the last call that trains, itself or by way of helpers."""
-    stepping = {each.chain[-1].call for each in timeline(scope, _STEPS).calls if _steps(each)}
+    stepping = {each.chain[-1].call for each in timeline(scope, STEPS).calls if _steps(each)}
     return {step_of(c): c for c in scope.calls if c in stepping or _is_named_training(c)}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from mlint.domains.memory.aliases import aliases, arguments_for
@@ -73,7 +72,7 @@ def _writer(alias: Alias, event: cst.CSTNode) -> Witness | None:
 def _given_for(alias: Alias, first: Alias) -> list[tuple[Alias, cst.Call]]:
     """What each call in this file passes for it, unless its dtype forces a copy."""
     return [
-        (original if alias.is_whole else replace(original, is_whole=False), call)
+        (original if alias.is_whole else original._replace(is_whole=False), call)
         for given, call in (arguments_for(alias.parameter) if alias.parameter else ())
         if not first.dtype or any(may_have_dtype(each, first.dtype) for each in infer(given, ALONE))
         for original in aliases(given, first.original_form)

@@ -21,6 +21,8 @@ class Form(Enum):
     TENSOR = "tensor"
     ARRAY = "array"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python.
+
 
 TENSOR, ARRAY = Form.TENSOR, Form.ARRAY
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from mlint.domains.memory.operations import ARRAY, TENSOR, Form, option
 from mlint.facts import sharing as facts
@@ -18,14 +18,15 @@ from mlint.values.identity import place_of
 from mlint.values.model import Frame, Instance, Part, Result, Value, invocations_of, is_alone
 
 
-class Owner(Enum):
+class Owner(IntEnum):
     BORROWED = auto()  # Someone else can reach it.
     PRIVATE = auto()  # It is known to be newly made.
     UNKNOWN = auto()
 
+    __hash__ = int.__hash__  # Enum's own is written in Python.
 
-@dataclass(frozen=True)
-class Alias:
+
+class Alias(NamedTuple):
     owner: Owner
     root: Value  # what names the memory, or makes it
     parameter: Binding | None = None  # when the memory is, or is part of, an argument
@@ -43,7 +44,7 @@ class Alias:
 
     def through(self, sharing: Sharing) -> Alias:
         is_certain = self.is_certain and sharing is Sharing.ALWAYS
-        return replace(self, is_certain=is_certain, is_cast=self.is_cast or sharing is Sharing.CAST)
+        return self._replace(is_certain=is_certain, is_cast=self.is_cast or sharing is Sharing.CAST)
 
     @property
     def memory(self) -> object:

@@ -1,10 +1,24 @@
 """Where the rules on shared memory apply."""
 
+import re
+
 from mlint.facts import sharing as facts
 from mlint.facts.names import table
 from mlint.facts.passing import ADDS_MANY, ADDS_ONE
 from mlint.syntax.digests import Construct
-from mlint.syntax.sites import Calls, Has, Imports, Invokes, Mutates, Receives, Refers, Sets, Uses
+from mlint.syntax.sites import (
+    Calls,
+    Has,
+    Imports,
+    Invokes,
+    Mentions,
+    Mutates,
+    Reaches,
+    Receives,
+    Refers,
+    Sets,
+    Uses,
+)
 
 WRITES = Mutates("inplace", "nan_to_num", facts.ARRAY_WRITERS)
 KEEPS_WEIGHT = Uses(facts.KEEPERS, "register_buffer", "assign", "set_")
@@ -31,4 +45,11 @@ KEEPS_CONVERSION = (_MAKES_TENSOR | _CONVERSION & Calls("vector_to_parameters"))
 WRITES_CONVERSION = (_MAKES_TENSOR | _MAKES_ARRAY) & Invokes(WRITES)
 
 _NAMES_WEIGHTS = Uses("weight", "bias", "parameters", "named_parameters", "Parameter")
-VIEWS_WEIGHTS = Receives(Calls("state_dict")) | Receives(Calls("numpy")) & Receives(_NAMES_WEIGHTS)
+_VIEWS_WEIGHTS = (
+    Receives(Calls("state_dict") | Calls("numpy") & _NAMES_WEIGHTS)
+    | _NAMES_WEIGHTS & Receives(Calls("numpy"))
+    | Calls("numpy") & Receives(_NAMES_WEIGHTS)
+)
+STEPS = Reaches(Calls("step", "backward"))
+_MAY_OUTLAST_TRAINING = _KEEPS | STEPS | Mentions(re.compile(r"best\w*|train(ing)?|fit"))
+KEEPS_VIEW_OF_WEIGHTS = _VIEWS_WEIGHTS & _MAY_OUTLAST_TRAINING

@@ -10,6 +10,7 @@ from mlint.domains.steps.paths import runs_in
 from mlint.facts.steps import DISTRIBUTED_WRAPPER, UNWRAPPING
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import parent
+from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, top_level_of
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted, last_word
@@ -91,16 +92,20 @@ def _original(
     values = infer(model, moment.context).present
     if not values or values.made_by([DISTRIBUTED_WRAPPER]):
         return None
-    later = {each.call for each in line.calls if each.index > moment.index}
     for wrapper in wrappers:
         assert isinstance(wrapper.node, cst.Call)
         is_renamed = dotted(argument(wrapper.node, 0, "module")) in _targets(wrapper.node)
         is_built = all(isinstance(each, Instance) for each in values)
-        if wrapper.node in later or (is_renamed and not is_built):
+        if _last_runs(line).get(wrapper.node, 0) > moment.index or (is_renamed and not is_built):
             continue
         if may_be_same(infer(wrapper), values):
             return Bypass(wrapper, wrapper.node, "the wrapper is built here")
     return None
+
+
+@query()
+def _last_runs(line: Timeline) -> dict[cst.Call | None, int]:
+    return {each.call: each.index for each in line.calls}
 
 
 def _targets(call: cst.Call) -> list[str | None]:
