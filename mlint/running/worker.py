@@ -6,7 +6,6 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -17,8 +16,9 @@ from mlint.running.watchdog import Meter
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-_FILES_BETWEEN_WEIGHINGS = 100
-_TOLERATED_BLOCKS = 1_500_000  # about 100 MB of small objects
+_FILES_BETWEEN_WEIGHINGS = 5
+_TOLERATED_BLOCKS = 1_200_000  # about 100 MB of small objects
+_CHARACTERS_PER_BLOCK = 8  # in outlines, and in the answers about them
 
 
 def serve(connection: Connection, inherited: list[Connection], seconds_per_file: float) -> None:
@@ -44,7 +44,7 @@ def _answer(connection: Connection, meter: Meter) -> None:
 
     cst.quicken()
     import_rules()
-    current_round, workspace, collections = None, Workspace(), _collections()
+    current_round, workspace, collector = None, Workspace(), _Collector()
     while True:
         round_number, targets = connection.recv()
         if round_number != current_round:
@@ -53,22 +53,26 @@ def _answer(connection: Connection, meter: Meter) -> None:
             with meter.measuring():
                 outcome = check(target, workspace)
             connection.send(outcome)
-            next(collections)
+            collector.after_file(workspace.size)
 
 
-def _collections() -> Iterator[None]:
-    """Each step collects one file's garbage, and older garbage when the heap has grown.
+class _Collector:
+    """A check leaves next to no cycles, so the heap is searched only when much of it must be waste.
 
-    Collecting while a tree grows is waste, and collecting late scatters the heap.
+    That is so when outlines have been let go.
     """
-    limit = _TOLERATED_BLOCKS
-    while True:
-        for _ in range(_FILES_BETWEEN_WEIGHINGS):
-            gc.collect(0)
-            yield
-        if sys.getallocatedblocks() > limit:
+
+    def __init__(self) -> None:
+        self._files = self._blocks_in_use = 0
+
+    def after_file(self, outlined_characters: int) -> None:
+        self._files += 1
+        if self._files % _FILES_BETWEEN_WEIGHINGS:
+            return
+        expected = _TOLERATED_BLOCKS + outlined_characters // _CHARACTERS_PER_BLOCK
+        if sys.getallocatedblocks() > max(expected, 2 * self._blocks_in_use):
             gc.collect()
-            limit = max(_TOLERATED_BLOCKS, 2 * sys.getallocatedblocks())
+            self._blocks_in_use = sys.getallocatedblocks()
 
 
 def _keep_off_stdout() -> None:

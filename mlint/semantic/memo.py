@@ -67,6 +67,9 @@ class Memo(Solver):
         finally:
             _current.reset(token)
             self.answers.clear()
+            self.interned.clear()
+            for scope in self.scopes if self.trees != "drafted" else ():
+                scope.take_apart()
 
 
 memo: Callable[[], Memo] = _current.get

@@ -53,6 +53,7 @@ class _Search(NamedTuple):
 
     carried: list[tuple[int, int]]  # by each link: without a value, and with one
     of_kind: dict[type[Distant], int]
+    words: set[str]
     by_word: dict[str, list[Distant]]
     wordless: list[Distant]
 
@@ -105,9 +106,9 @@ def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
     if isinstance(code, Class):
         return near_suppliers(code), 0
     search, digest = _search(count), code.digest
-    words = search.by_word.keys() & (digest.names | digest.defined)
-    if words and digest.unread:
-        used = {word for path in digest.paths - digest.unread for word in path}
+    words = search.words & digest.names | search.words & digest.defined
+    if digest.unread and any(path[-1] in words for path in digest.unread):
+        used = {word for path in digest.read_paths for word in path}
         words -= {path[-1] for path in digest.unread} - used - digest.stored
     sites = {site for word in words for site in search.by_word[word]}.union(search.wordless)
     own = sum([site.bit for site in sites if _has(code, site.mark)])
@@ -118,7 +119,7 @@ def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
 def _search(count: int) -> _Search:
     sites = Distant.watched[:count]
     of_kind = {kind: sum(each.bit for each in sites if type(each) is kind) for kind in _FOLLOWED}
-    search = _Search([], of_kind, {}, [])
+    search = _Search([], of_kind, set(), {}, [])
     for link in Link:
         bits = sum(of_kind[kind] for kind, links in _FOLLOWED.items() if link in links)
         search.carried.append((bits & ~of_kind[Receives], bits))
@@ -128,6 +129,7 @@ def _search(count: int) -> _Search:
             search.wordless.append(site)
         for word in {word for each in marks for word in each.words}:
             search.by_word.setdefault(word, []).append(site)
+    search.words.update(search.by_word)
     return search
 
 
@@ -154,7 +156,7 @@ def _refers(code: Code, site: Refers) -> bool:
     aliases = {**outline.aliases, **digest.aliases}
     imported = dict(digest.imports)
     found: list[Symbol] = []
-    for path in digest.paths - digest.unread:
+    for path in digest.read_paths:
         if aliases.get(path[-1], path[-1]) not in site.words:
             continue
         if path[0] in imported:

@@ -33,6 +33,7 @@ class Solver:
         self.answers: dict[Question, Any] = {}
         # What each answer rests on, as bits that its subquestions have added with `note`.
         self.reads: dict[Question, int] = {}
+        self._distinct_reads: dict[int, int] = {}  # They are long, and many are equal.
         self.all_reads = 0  # of the outermost questions
         self._attempts: dict[Question, _Attempt] = {}  # in the order of their positions
         self._running: list[_Attempt] = []
@@ -89,7 +90,7 @@ class Solver:
                 self._attempts.popitem()
                 self.answers[attempt.question] = attempt.answer = answer
                 if attempt.reads:
-                    self.reads[attempt.question] = attempt.reads
+                    self.reads[attempt.question] = self._shared(attempt.reads)
         except Exception:
             del self._running[self._running.index(attempt) :]
             self._withdraw(attempt.position)
@@ -115,9 +116,13 @@ class Solver:
             attempt.round += 1
             return False
         self._running.pop()
+        reads = self._shared(attempt.reads)
         for question, final in self._withdraw(attempt.position):
-            self.answers[question], self.reads[question] = final, attempt.reads
+            self.answers[question], self.reads[question] = final, reads
         return True
+
+    def _shared(self, reads: int) -> int:
+        return self._distinct_reads.setdefault(reads, reads)
 
     def _withdraw(self, position: int) -> list[tuple[Question, Any]]:
         withdrawn = []

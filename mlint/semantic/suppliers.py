@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
@@ -85,7 +85,7 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     if isinstance(method, Function) and method.owner:
         owner, own = method.owner, (method.receiver, "super")
     found: list[Symbol | Slice | Import] = []
-    for path in digest.paths - digest.unread if digest.unread else digest.paths:
+    for path in digest.read_paths:
         if path[0] in outline.members:
             found += outline.members[path[0]]
         elif owner and path[0] in own and len(path) > 1:
@@ -103,11 +103,12 @@ def far_suppliers(code: Code | Class) -> list[Supply]:
     if isinstance(code, Class):
         return []
     digest = code.digest
-    found = _imported(code, digest.paths - digest.unread if digest.unread else digest.paths)
-    return _supplies(found, _imported(code, digest.declared) if digest.declared else (), code)
+    found = _imported(code, digest.read_paths)
+    declared = _imported(code, digest.declared) if digest.declared else ()
+    return _supplies(found, declared, code) if found or declared else []
 
 
-def _imported(code: Code, paths: frozenset[Dotted]) -> list[Symbol]:
+def _imported(code: Code, paths: Collection[Dotted]) -> list[Symbol]:
     outline = outline_with(code)
     found: list[Symbol] = []
     imported = _imported_from_project(outline)
@@ -180,12 +181,10 @@ def _imported_from_project(outline: Outline) -> frozenset[str]:
     )
 
 
-def _along(found: tuple[Symbol, ...], path: Dotted) -> Iterator[Symbol]:
+def _along(found: tuple[Symbol, ...], path: Dotted) -> tuple[Symbol, ...]:
     """Through modules, as far as the first definition."""
-    for name in path[1:]:
-        yield from found
-        found = symbols.follow(tuple(s for s in found if isinstance(s, Outline)), (name,))
-    yield from found
+    modules = [each for each in found if type(each) is Outline] if len(path) > 1 else ()
+    return found + _along(symbols.follow(tuple(modules), path[1:2]), path[1:]) if modules else found
 
 
 def _own_members(cls: Class, name: str) -> list[Function | Assignment | Slice]:
@@ -205,7 +204,7 @@ def _attributes(cls: Class) -> dict[str, list[Function | Assignment | Slice]]:
     given = []
     for key, piece in (pair for ancestor in family for pair in _slices(ancestor)):
         digest = piece.digest
-        is_blank = digest.paths <= {GIVEN} and not (digest.constructs or digest.declared)
+        is_blank = digest.paths in ((), (GIVEN,)) and not (digest.constructs or digest.declared)
         found.setdefault(key, []).extend([] if is_blank else [piece])
         given += [(key, piece.method.name)] * (GIVEN in digest.paths)
     for key, method in given:

@@ -16,7 +16,7 @@ from mlint.syntax.outline import Function, Outline
 from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
-_MAX_KEPT_CHARACTERS = 8_000_000  # Outlines and answers take about fifteen times their text.
+_MAX_KEPT_CHARACTERS = 16_000_000  # Outlines and answers take about twelve times their text.
 _MAX_DRAFTED_NODES = 100_000  # Each takes about 600 bytes, with its share of the flow graph.
 _RECENT_OUTLINES = 200
 
@@ -88,9 +88,15 @@ class Workspace:
     def __init__(self) -> None:
         self._index = Index()
 
+    @property
+    def size(self) -> int:
+        """In characters of outlined text."""
+        return self._index.size
+
     def open(self, path: str, text: str) -> tuple[Outline, Index]:
         """For checking `text` as the file at `path`. Raises its syntax error."""
         if self._index.size > _MAX_KEPT_CHARACTERS:
+            self._index.drafts.trim(0)
             self._index = Index()
         index = self._index
         index.drafts.trim(_MAX_DRAFTED_NODES)

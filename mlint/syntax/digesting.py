@@ -89,15 +89,18 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
                 for name in blocks if with_blocks else ():
                     statements += getattr(node, name)
         ends.append(len(paths))
-    unique = frozenset(paths + targets)
-    digest = Digest(frozenset(chain(loose, *unique)), unique, called, loose=_words(loose))
+    unique = set(paths)
+    unread: list[Dotted] = [path for path in set(targets) if len(path) == 2 and path not in unique]
+    unique.update(targets)
+    digest = Digest(frozenset(chain(loose, *unique)), tuple(unique), called)
+    digest.loose = tuple(set(loose))
     if targets:
         digest.stored = frozenset([path[-1] for path in targets])
-        digest.unread = _words({path for path in targets if len(path) == 2}.difference(paths))
     constructs = {_CONSTRUCTS[kind] for kind in _CONSTRUCTS.keys() & nodes.keys()}
     _note_statements(digest, nodes)
     if not _TYPE_TESTS.isdisjoint(called):
-        digest.unread |= _only_tested(calls, paths)
+        unread += _only_tested(calls, paths)
+    digest.unread = tuple(unread)
     constructs.update(_constructs_in(digest, nodes))
     is_function = len(roots) == 1 and type(roots[0]) in FUNCTIONS
     if is_function:
@@ -141,10 +144,10 @@ def _note_statements(digest: Digest, nodes: _Nodes) -> None:
     digest.aliases = aliases
 
 
-def _only_tested(calls: list[ast.Call], paths: list[Dotted]) -> frozenset[Dotted]:
+def _only_tested(calls: list[ast.Call], paths: list[Dotted]) -> list[Dotted]:
     given = (c.args[1] for c in calls if c.args[1:] and word_of(c.func) in _TYPE_TESTS)
     tested = [path_of(each) for node in given for each in getattr(node, "elts", [node])]
-    return _words(path for path in set(tested) if path and tested.count(path) == paths.count(path))
+    return [path for path in set(tested) if path and tested.count(path) == paths.count(path)]
 
 
 def _constructs_in(digest: Digest, nodes: _Nodes) -> Iterator[Construct]:
@@ -181,7 +184,7 @@ def _note_function(digest: Digest, node: ast.FunctionDef, nodes: _Nodes) -> Iter
         yield Construct.DISCARDED_APPLICATION
     parameters = node.args.args + node.args.kwonlyargs
     notes = [each.annotation for each in parameters if each.annotation]
-    digest.declared = _words(_named_by(notes))
+    digest.declared = tuple(set(_named_by(notes)))
     if len(nodes[ast.FunctionDef] + nodes[ast.AsyncFunctionDef]) > 1:
         yield Construct.INNER_FUNCTION
         inside = digest_of([each for each in statements_in(node.body) if type(each) in DEFINITIONS])

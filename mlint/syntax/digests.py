@@ -5,7 +5,7 @@ Sites are matched against digests, and the analysis uses them as an index of wha
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import chain
@@ -41,7 +41,7 @@ class Digest:
     """Most of its fields are empty, and then shared."""
 
     names: frozenset[str]  # variables, attributes and keywords
-    paths: frozenset[Dotted]  # each whole `a.b.c`; `a().b` counts as `a.b`, `a[0].b` as `.b`
+    paths: Collection[Dotted]  # each whole `a.b.c`; `a().b` counts as `a.b`, `a[0].b` as `.b`
     called: dict[str, int]  # last word: most positional arguments
     constructs: frozenset[Construct] = NO_WORDS
     discarded: frozenset[str] = NO_WORDS  # called as a statement
@@ -50,14 +50,16 @@ class Digest:
     returned: frozenset[str] = NO_WORDS  # and the values that it returns
     defined: frozenset[str] = NO_WORDS  # functions: itself, and those inside it
     shared: frozenset[str] = NO_WORDS  # declared `global`
-    unread: frozenset[Dotted] = NO_WORDS  # paths that are only assigned, or given to `isinstance`
-    declared: frozenset[Dotted] = NO_WORDS  # in the annotations of its parameters
-    loose: frozenset[str] = (
-        NO_WORDS  # names that are in no path: keywords, and those behind aliases
-    )
+    unread: Collection[Dotted] = ()  # paths that are only assigned, or given to `isinstance`
+    declared: Collection[Dotted] = ()  # in the annotations of its parameters
+    loose: tuple[str, ...] = ()  # names that are in no path: keywords, and those behind aliases
     imports: Sequence[tuple[str, Import]] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)  # `new = a.old`, `import old as new`
-    slices: Mapping[str, frozenset[Dotted]] = field(default_factory=dict)  # see `slices_of`
+    slices: Mapping[str, Collection[Dotted]] = field(default_factory=dict)  # see `slices_of`
+
+    @property
+    def read_paths(self) -> Collection[Dotted]:
+        return set(self.paths).difference(self.unread) if self.unread else self.paths
 
     def undo_aliases(self, of_file: dict[str, str]) -> None:
         """Whatever is done under an alias is done under the real name too."""
@@ -71,7 +73,7 @@ class Digest:
                 real.append((alias, word))
         if unnamed := {word for _, word in real} - self.names:
             self.names |= unnamed
-            self.loose |= unnamed
+            self.loose += tuple(unnamed)
         for alias, word in real:
             if alias in self.called:
                 self.called[word] = max(self.called[alias], self.called.get(word, 0))
@@ -82,13 +84,13 @@ class Digest:
     def of_slice(self, key: str) -> Digest:
         """The part of it that one of its `slices` rests on."""
         paths = self.slices[key]
-        names = self.loose.union(chain.from_iterable(paths))
+        names = frozenset(chain(self.loose, *paths))
         called = {word: self.called[word] for word in names.intersection(self.called)}
         constructs = self.constructs
         if Construct.INNER_FUNCTION not in constructs:
             constructs &= {Construct.SINGLE_OUTPUT}
         piece = Digest(names, paths, called, constructs, unread=self.unread, aliases=self.aliases)
-        piece.imports, piece.declared = self.imports, self.declared if GIVEN in paths else NO_WORDS
+        piece.imports, piece.declared = self.imports, self.declared if GIVEN in paths else ()
         return piece
 
 

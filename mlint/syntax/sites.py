@@ -12,7 +12,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import ClassVar
 
 from mlint.base.words import words_of
@@ -72,11 +71,14 @@ class Mentions(Mark):
 
     def __init__(self, word: re.Pattern[str], but_not: str = "") -> None:
         super().__init__()
-        self._left_out = {but_not}
-        self._has_word = lru_cache(50_000)(lambda name: any(map(word.fullmatch, words_of(name))))
+        self._word, self._seen = word, {but_not}
+        self._matching: set[str] = set()
 
     def is_in(self, digest: Digest) -> bool:
-        return any(map(self._has_word, digest.names - self._left_out))
+        if new := digest.names - self._seen:
+            self._seen |= new
+            self._matching.update(n for n in new if any(map(self._word.fullmatch, words_of(n))))
+        return not self._matching.isdisjoint(digest.names)
 
 
 class Calls(Mark):

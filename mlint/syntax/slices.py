@@ -29,7 +29,7 @@ def arguments_key(method: str) -> str:
 
 def slices_of(
     digest: Digest, statements: list[Any], ends: list[int], paths: list[Dotted]
-) -> dict[str, frozenset[Dotted]]:
+) -> dict[str, tuple[Dotted, ...]]:
     """For each attribute that a function sets or fills, the paths that its value may come from.
 
     The first statement is the function. Each has the `paths` up to its entry in `ends`.
@@ -95,7 +95,7 @@ def _holders(node: Any, receiver: str) -> Iterator[str]:
         yield from _holders(each, receiver)
 
 
-def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> frozenset[Dotted]:
+def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> tuple[Dotted, ...]:
     found, keys = set(), [key]
     for each in keys:
         for path in feeding[each]:
@@ -105,4 +105,4 @@ def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> frozen
             if len(path) > 1 or not is_variable:
                 found.add(path)
     name = key[1:].removesuffix("()")
-    return frozenset(found - {(receiver, name), ("super", name)})
+    return tuple(found - {(receiver, name), ("super", name)})

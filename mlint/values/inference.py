@@ -104,8 +104,9 @@ def _literal(node: cst.Integer | cst.Float | cst.SimpleString, context: Context)
         is_plain = "b" not in node.prefix and ("\\" not in node.value or "r" in node.prefix)
         return only(Constant(node, node.raw_value)) if is_plain else _operation(node, context)
     try:
-        return only(Constant(node, node.evaluated_value))
-    except (SyntaxError, ValueError):  # thousands of digits
+        is_whole = isinstance(node, cst.Integer)
+        return only(Constant(node, int(node.value, 0) if is_whole else float(node.value)))
+    except ValueError:  # thousands of digits
         return _operation(node, context)
 
 

@@ -103,6 +103,11 @@ class Timeline:
         self.start, self.exits = self._lay_out(scope, context, None)
         self.calls = [each for each in self.moments if each.call]
 
+    def __del__(self) -> None:
+        """It lasts as long as the check. With these cycles cut, it is freed at once."""
+        for moment in self.moments:
+            vars(moment).clear()
+
     def _lay_out(
         self, scope: Scope, context: Context, entry: Moment | None
     ) -> tuple[Moment, list[Moment]]:
