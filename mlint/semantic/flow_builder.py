@@ -106,12 +106,11 @@ class _Builder:
         if node is None:
             return
         self.parents[node] = parent
-        if special := _SPECIAL.get(type(node).__name__):
-            special(self, node)
-        else:
-            for child in children(node):
-                self.visit(child, node)
-            self.record(node)
+        _WALKERS[type(node)](self, node)
+
+    def any_node(self, node: cst.CSTNode) -> None:
+        self.parts(node)
+        self.record(node)
 
     def parts(self, node: cst.CSTNode) -> None:
         for child in children(node):
@@ -124,7 +123,14 @@ class _Builder:
             self.visit(child, node)
         self.record(node)
 
-    on_SimpleStatementLine = on_SimpleStatementSuite = on_IndentedBlock = block
+    on_SimpleStatementSuite = on_IndentedBlock = block
+
+    def on_SimpleStatementLine(self, node: cst.SimpleStatementLine) -> None:
+        self.visit(node.body[0], node)
+        for statement in node.body[1:]:
+            self.advance()
+            self.visit(statement, node)
+        self.record(node)
 
     def branch(self, test: cst.BaseExpression, parent: cst.CSTNode, exits: _Exits) -> None:
         if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
@@ -175,6 +181,13 @@ class _Builder:
         self.record(node)
 
     on_Arg = on_Element = on_Expr = on_Index = on_Attribute
+    on_Integer = on_Float = on_SimpleString = record
+
+    def on_Call(self, node: cst.Call) -> None:
+        self.visit(node.func, node)
+        for given in node.args:
+            self.visit(given, node)
+        self.record(node)
 
     def on_BooleanOperation(self, node: cst.BooleanOperation) -> None:
         exits = _Exits()
@@ -425,7 +438,13 @@ class _Builder:
             self.bind(Binding(node.name.value, "definition", node))
 
 
-_SPECIAL = {name[3:]: walk for name, walk in vars(_Builder).items() if name.startswith("on_")}
+class _Walkers(dict[type, Any]):
+    def __missing__(self, kind: type) -> Any:
+        self[kind] = walker = getattr(_Builder, f"on_{kind.__name__}", _Builder.any_node)
+        return walker
+
+
+_WALKERS = _Walkers()
 
 
 def _common_dominator(one: Step, other: Step) -> Step:

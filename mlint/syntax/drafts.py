@@ -73,7 +73,7 @@ class _Drafter:
         if value is None or type(value) is bool:
             return make.Name(str(value))
         source = self.source(node)
-        if isinstance(value, str | bytes):
+        if type(value) is str or type(value) is bytes:
             return (
                 make.SimpleString(source) if _ONE_STRING.fullmatch(source) else self.JoinedStr(node)
             )
