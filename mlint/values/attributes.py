@@ -110,7 +110,19 @@ def _of_instance(instance: Instance, name: str, at: At) -> Values:
         return _registered(instance, cls, name) or part_of(instance, at, name)
     lasting = _lasting_stores(cls, name)
     kept = (stored_values(store, _context(store.target, instance)) for store in lasting)
+    is_literal = shared and all(isinstance(each, Constant) for each in shared)
+    if is_literal and _may_be_given(instance, cls, name):
+        shared = union([shared, part_of(instance, at, name)])
     return union([shared, *kept])
+
+
+def _may_be_given(instance: Instance, cls: Class, name: str) -> bool:
+    """A field's default is not all that it can be, unless the constructor's call is in sight."""
+    built = instance.invocation
+    is_unseen = built.is_open if built else isinstance(instance.node, cst.Param)
+    if not is_unseen or method(cls, "__init__"):
+        return False
+    return any(name in each.fields for each in project_classes(cls))
 
 
 def _of_outside_instance(instance: Instance, name: str, at: At) -> Values:

@@ -16,7 +16,7 @@ A scaler, an imputer or PCA that is fitted before the split is quiet too, even w
 trials it raised a score by 0.001 at most, and mlint reports only harm that can be shown.
 
 It is a warning when the same kind of step is also cross-validated inside a pipeline, as in a lesson
-that compares the two.
+that compares the two, and when the inflated scores are only those of a search on a training side.
 
 Fit it on the training side alone. For folds, put it in a `Pipeline` with the model.
 """
@@ -29,7 +29,7 @@ from mlint.domains.rows.history import SPLITS_ROWS, Fit
 from mlint.domains.rows.objects import given
 from mlint.domains.rows.provenance import held_out_from, rows_of
 from mlint.domains.rows.scoring import estimates, is_also_in_pipeline
-from mlint.domains.rows.steps import Transform
+from mlint.domains.rows.steps import Cut, Transform
 from mlint.facts.estimators import CROSS_FITTERS, SUPERVISED
 from mlint.toolkit import Reaches, Report, Scope, Uses, quote, rule, string
 
@@ -42,15 +42,22 @@ def check(scope: Scope) -> Iterator[Report]:
                 cut = held_out_from(rows, rows_of(fit.rows))
                 if not cut or not trial.is_scored:
                     continue
+                is_search = cut is trial.folds and trial.method == "fit"
+                is_minor = is_search and _is_on_training_side(fit)
+                is_minor = is_minor or is_also_in_pipeline(step.classes, trial, scope)
                 yield Report(
                     fit.call,
                     f"{quote(fit.call.func)} learns from the labels of rows that are later held "
                     "out, which may inflate their score",
                     "put it in a pipeline with the model, or fit it on the training side alone",
                     related=trial.trail(cut),
-                    level="warning" if is_also_in_pipeline(step.classes, trial, scope) else None,
+                    level="warning" if is_minor else None,
                     context=fit.moment.context,
                 )
+
+
+def _is_on_training_side(fit: Fit) -> bool:
+    return all(any(not cut.is_held_out for cut in rows.all(Cut)) for rows in rows_of(fit.rows))
 
 
 def _fits_on_labels(step: Transform) -> tuple[Fit, ...]:

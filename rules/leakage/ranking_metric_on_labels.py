@@ -12,7 +12,7 @@ sweep over thresholds; labels as the fallback for a model without scores; an unp
 whose probabilities are 0 or 1 anyway.
 
 It is a warning when the same metric is also given that model's scores, as a lesson that compares
-the two does.
+the two does, and for a hard vote, which has no scores to give.
 
 Pass `predict_proba(X)[:, 1]` or `decision_function(X)`.
 """
@@ -22,9 +22,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.rows.metrics import MetricCall, metric_calls
+from mlint.domains.rows.objects import given, maker_word
 from mlint.domains.rows.predictions import Prediction, predictions_of
 from mlint.facts.estimators import RANKING_METRICS
-from mlint.toolkit import Reaches, Report, Scope, Uses, infer, quote, rule
+from mlint.toolkit import Reaches, Report, Scope, Uses, infer, quote, rule, string
 
 _RANKS = Reaches(Uses(RANKING_METRICS))
 
@@ -42,14 +43,22 @@ def check(scope: Scope) -> Iterator[Report]:
             if metric.name == "log_loss"
             else "it sees a single threshold instead of the model's ranking"
         )
+        is_minor = all(map(_is_hard_vote, labels)) or _is_contrasted(metric, labels[0], metrics)
         yield Report(
             metric.call,
             f"`{metric.name}` is given hard labels in {quote(metric.predicted.node)}, so {harm}",
             "pass the scores, such as those of `predict_proba`",
             related=((labels[0].node, "the labels are made here"),),
-            level="warning" if _is_contrasted(metric, labels[0], metrics) else None,
+            level="warning" if is_minor else None,
             context=metric.predicted.context,
         )
+
+
+def _is_hard_vote(label: Prediction) -> bool:
+    return bool(label.model) and all(
+        maker_word(each) == "VotingClassifier" and string(given(each, None, "voting")) != "soft"
+        for each in label.model
+    )
 
 
 def _is_contrasted(metric: MetricCall, label: Prediction, metrics: list[MetricCall]) -> bool:

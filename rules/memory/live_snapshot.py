@@ -11,7 +11,8 @@ but a Module.
 
 So is a placeholder that a real copy always replaces, because the loss to beat starts at infinity or
 the like. Where a score has to beat another literal, such as 0, the placeholder is a warning. So is
-a snapshot that a script never reads, or that is named as the last one.
+a snapshot that a script never reads, that is named as the last one, or that its own method restores
+with no training in sight.
 
 Use `copy.deepcopy`. The fix does so. It is unsafe, since the program then restores other weights.
 
@@ -48,10 +49,11 @@ def check(scope: Scope) -> Iterator[Report]:
         holder = (isinstance(place, cst.Call) and receiver(place)) or place
         moved = any(method_name(node) in ("cpu", "to") for node in walk(snapshot.value))
         doubt = " unless a better epoch replaces it" if snapshot.is_likely_replaced else ""
+        harm = "would change" if snapshot.is_likely_harmless else "changes"
         yield Report(
             place,
             f"{quote(holder)} holds the live weights{' of a model on the CPU' if moved else ''}, "
-            f"so further training changes it{doubt}",
+            f"so further training {harm} it{doubt}",
             "keep a `copy.deepcopy`",
             related=trail(snapshot.source, "these are views, not copies"),
             fix=_deep_copy(snapshot),

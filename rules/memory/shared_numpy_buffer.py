@@ -14,8 +14,9 @@ evidence of an array. Quiet where a cast must copy, because the array is known t
 dtype, and where the tensor replaces the only name of its array.
 
 It is an error when the array is a mapped file, part of a frame or a global, or when this function
-or a caller in its file is seen to use the array again. Nothing trains a plain attribute, so there a
-write has to be seen as well. Otherwise it is a warning, as the caller may drop the array.
+or a caller in its file is seen to use the array again. Nothing trains or loads a plain attribute
+or a buffer with `persistent=False`, so there a write has to be seen as well. Otherwise it is a
+warning, as the caller may drop the array.
 
 Store `.clone()`, or use `torch.tensor(array)`. The fix is unsafe, as the sharing may be intended.
 """
@@ -40,7 +41,8 @@ def check(scope: Scope) -> Iterator[Report]:
     for stored in stored_aliases(scope):
         if stored.risk is Risk.SHARED:
             shares = "shares" if stored.alias.is_certain else "may share"
-            place, witness = stored.sink.place, harm_of(stored)
+            place = Storage.ATTRIBUTE if stored.sink.is_unsaved_buffer else stored.sink.place
+            witness = harm_of(stored)
             doubt = "" if witness or place is Storage.ATTRIBUTE else ", if that is still in use"
             yield Report(
                 stored.sink.node,

@@ -6,7 +6,8 @@ The first file name in a batch then raises RecursionError. `type(x)(f(v) for v i
 overflow: it replaces the string with the text of a generator object.
 
 Turning away only other types and iterating whatever is left is a warning. Such a function fails on
-numbers and None too, so its callers may never give it anything else.
+numbers and None too, so its callers may never give it anything else. So is a walk that would raise
+for a string anyway, because it takes only leaves of some other kind.
 
 An annotation is no guard, nor is a test of `bytes` alone. Nor is a visited set of ids, which fails
 on non-Latin characters. A constant or predicate that mlint cannot resolve keeps it quiet, and so

@@ -15,6 +15,10 @@ is a probe; the last line of a notebook cell, which is displayed; reductions and
 have no in-place form to be confused with; an operation that could not have changed anything, such
 as `detach` of a tensor with no graph.
 
+It is a warning where the call may have had nothing to do: `view_as` and `reshape_as`; a cast that a
+later one overrules; a move of a buffer or an argument of `forward` to another argument's device. So
+is a layer's result in a package of tests.
+
 Assign the result, or call the in-place method, whose name ends in an underscore.
 
 Reported in huggingface/transformers#35162.
@@ -26,7 +30,13 @@ from collections.abc import Iterator
 
 from mlint.domains.layers.batches import PER_BATCH, runs_per_batch
 from mlint.domains.layers.effects import pure_layers_run_by
-from mlint.domains.layers.tensors import is_batch_data, is_there_already, needs_no_gradient
+from mlint.domains.layers.fixtures import is_in_test_package
+from mlint.domains.layers.tensors import (
+    is_batch_data,
+    is_there_already,
+    moves_with_model,
+    needs_no_gradient,
+)
 from mlint.facts import layers, torch_api
 from mlint.facts.names import table
 from mlint.toolkit import (
@@ -44,6 +54,7 @@ from mlint.toolkit import (
     argument,
     bindings_of,
     called,
+    can_follow,
     constant,
     cst,
     dotted,
@@ -57,6 +68,7 @@ from mlint.toolkit import (
     method,
     method_name,
     number,
+    parent,
     prepend,
     query,
     quote,
@@ -80,18 +92,50 @@ def check(scope: Scope) -> Iterator[Report]:
         if not isinstance(call, cst.Call):
             continue
         tensor, is_fixable, name = _unchanged_tensor(call), True, _name(call)
+        doubt = _doubt(call) if tensor else ""
         if not tensor and runs_per_batch(scope) and (applied := pure_layers_run_by(call)):
             tensor, name = call.args[0].value, quote(call.func).strip("`")
             is_fixable = all(each.operation in layers.ALTERING_LAYERS for each in applied)
+            doubt = ", which matters outside tests" if is_in_test_package(call) else ""
         if not tensor or _may_write(call) or is_probe(call) or _changes_nothing(call):
             continue
         if not is_displayed(statement):
             yield Report(
                 call,
-                f"`{name}` does not change {quote(tensor)}, and its result is lost",
+                f"`{name}` does not change {quote(tensor)}, and its result is lost{doubt}",
                 "assign the result",
                 fix=_assignment(call, tensor) if is_fixable else None,
+                level="warning" if doubt else None,
             )
+
+
+def _doubt(call: cst.Call) -> str:
+    name, subject = method_name(call), receiver(call)
+    if name in ("view_as", "reshape_as") and not isinstance(subject, cst.Call):
+        return ", which matters if the shapes differ"
+    if _is_cast(call) and any(_casts_later(each, call) for each in scope_of(call).calls):
+        return ", which matters until it is cast again"
+    target = call.args[0].value if name == "to" and len(call.args) == 1 else None
+    if isinstance(target, cst.Attribute) and target.attr.value == "device":
+        is_of_input = dotted(target.value) in (each.name for each in scope_of(call).parameters[1:])
+        if is_of_input and subject and moves_with_model(subject):
+            return ", which matters if the devices differ"
+    return ""
+
+
+def _is_cast(call: cst.Call) -> bool:
+    if method_name(call) != "to":
+        return method_name(call) in ("bfloat16", "double", "float", "half")
+    given = last_word(call.args[0].value) if len(call.args) == 1 else ""
+    return "float" in given or given == "dtype"
+
+
+def _casts_later(other: cst.Call, call: cst.Call) -> bool:
+    """Whether `other` casts the same variable, and keeps the result."""
+    name = dotted(receiver(call))
+    if not name or not _is_cast(other) or dotted(receiver(other)) != name:
+        return False
+    return isinstance(parent(other), cst.Assign) and can_follow(other, call, same_pass=True)
 
 
 def _name(call: cst.Call) -> str:

@@ -9,6 +9,9 @@ Quiet: under a test of `self.training`, here or in the callers; a rate that is d
 that an unseen caller passes in; an explicit `training=True`; a method that only computes a loss for
 the training loop; code that no Module runs.
 
+It is a warning in a function that returns only a loss, since predictions may not pass through it,
+and in a class that is named as a prenet, which speech synthesis leaves on deliberately.
+
 Pass `training=self.training`. For attention, pass `dropout_p=p if self.training else 0.0`.
 
 Reported in huggingface/pytorch-image-models#1978.
@@ -19,7 +22,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.layers.batches import calls_run_by, runs_per_batch
-from mlint.domains.layers.modes import depends_on_mode, is_under_mode_test
+from mlint.domains.layers.modes import depends_on_mode, is_under_mode_test, returns_only_a_loss
 from mlint.facts.bases import is_module_name
 from mlint.facts.layers import DROPOUT_FUNCTIONS, Dropout
 from mlint.toolkit import (
@@ -93,17 +96,27 @@ def _judge(dropping: Result, dropout: Dropout) -> Iterator[Report]:
     mode = f"{own or 'self'}.training"
     can_fix = own and (dropout.training_position or supplier)
     leading = [(each.call, "this call leads there") for each in invocations_of(culprit.context)]
+    lesser = _lesser_harm(scope_of(culprit.call))
     yield Report(
         culprit.call,
-        f"{quote(culprit.call.func)} goes on dropping values after `eval()`, so predictions are "
-        "random",
+        f"{quote(culprit.call.func)} goes on dropping values after `eval()`, so "
+        + (lesser or "predictions are random"),
         f"pass `training={mode}`"
         if dropout.training_position
         else f"pass a `{dropout.rate_keyword}` of 0.0 unless `{mode}`",
         related=(*reversed(leading), *[(given.call, "it drops here")] * (culprit is not given)),
         fix=_follow_mode(culprit.call, dropout, rate and rate.node, mode) if can_fix else None,
+        level="warning" if lesser else None,
         context=culprit.context,
     )
+
+
+def _lesser_harm(scope: Scope) -> str:
+    if returns_only_a_loss(scope):
+        return "the validation loss is random"
+    cls = owner_of(scope)
+    is_prenet = cls and "prenet" in cls.name.lower()
+    return "predictions are random, which a prenet may intend" if is_prenet else ""
 
 
 def _supplied(rate: At) -> At:

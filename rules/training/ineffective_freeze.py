@@ -4,7 +4,7 @@
 that nothing reads, and the weights go on training. So does a misspelling on a tensor, such as
 `require_grad`, and so does assigning to the method `requires_grad_`. On `weight.data`, or on an
 item of `state_dict()`, it changes only a detached view. Setting it to True is a warning, since most
-weights are trained anyway.
+weights are trained anyway. So is freezing a child that its Module never uses.
 
 Quiet: Parameters and other tensors; `self.requires_grad = option`, and any such attribute that the
 file reads back; a Module whose parameters the same function also sets properly; a misspelling that
@@ -19,6 +19,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.domains.layers.registration import is_in_constructor, is_used
 from mlint.domains.layers.state import is_frozen, is_parameter
 from mlint.domains.layers.tensors import is_module_by_use, needs_no_gradient
 from mlint.facts.names import table
@@ -64,6 +65,7 @@ from mlint.toolkit import (
     rule,
     scope_of,
     scopes_with,
+    self_attribute,
     span_of,
     string,
     types_of,
@@ -82,17 +84,28 @@ def check(scope: Scope) -> Iterator[Report]:
             continue
         if dotted(target.value) in _properly_set(scope) and not _is_detached_view(target.value):
             continue
-        is_idle = constant(store.value) is True and not _is_untrained(target.value)
+        doubt = _doubt(target.value, store.value)
         yield Report(
             target,
-            f"{problem}, so this does not change what is trained"
-            + ", which matters if it was frozen" * is_idle,
+            f"{problem}, so this does not change what is trained{doubt}",
             "set it on the Parameter itself"
             if _is_detached_view(target.value)
             else "call `requires_grad_(...)`",
             fix=_as_call(target, store),
-            level="warning" if is_idle else "error",
+            level="warning" if doubt else "error",
         )
+
+
+def _doubt(subject: cst.BaseExpression, wanted: cst.BaseExpression) -> str:
+    if constant(wanted) is True and not _is_untrained(subject):
+        return ", which matters if it was frozen"
+    scope = scope_of(subject)
+    cls = owner_of(scope)
+    # An inherited `forward` may use it out of sight.
+    is_in_sight = cls and "forward" in cls.members and is_in_constructor(scope)
+    if is_in_sight and isinstance(subject, cst.Attribute) and self_attribute(subject):
+        return "" if is_used(subject) else ", which matters once something uses it"
+    return ""
 
 
 def _problem(target: cst.Attribute, value: cst.BaseExpression) -> str:

@@ -8,6 +8,8 @@ functions that any of these call. A new random `nn.Parameter` is the same mistak
 Quiet: losses, activations and other layers with no weights; a layer that is built under a test and
 stored; one that is given its weights, or is handed on; a Parameter that only wraps a value.
 
+In a package of tests it is a warning, as such a model need not learn.
+
 Build the layer in `__init__`. For a size that is not known until then, use a lazy layer.
 
 Reported in wangyida/softpool#11.
@@ -18,6 +20,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.domains.layers.batches import PER_BATCH, calls_run_by, method_around, runs_per_batch
+from mlint.domains.layers.fixtures import is_in_test_package
 from mlint.domains.layers.making import is_made_in, places_of, uses_since_made
 from mlint.domains.layers.modes import depends_on_mode, is_under_mode_test
 from mlint.domains.layers.registration import is_torch_function
@@ -78,6 +81,7 @@ def check(scope: Scope) -> Iterator[Report]:
                 f"so {harm}",
                 "build it in `__init__`",
                 related=tuple((each.call, "this call leads there") for each in way),
+                level="warning" if is_in_test_package(call) else None,
                 context=context,
             )
 

@@ -9,6 +9,8 @@ Quiet: `log_softmax`, which changes nothing; probabilities as the target; a soft
 paths take, such as those outside training; Keras's `from_logits=True`, which goes back to the
 scores behind an activation.
 
+In a package of tests it is a warning, as such a model need not learn.
+
 Give the loss the scores, and apply the softmax only where probabilities are needed.
 """
 
@@ -16,6 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.domains.layers.fixtures import is_in_test_package
 from mlint.domains.outputs.losses import Losses
 from mlint.domains.outputs.scales import kind_of_squashing, making_of, probabilities
 from mlint.facts.losses import SIGMOIDS, SOFTMAXES, WANTS_LOGITS
@@ -36,5 +39,6 @@ def check(scope: Scope) -> Iterator[Report]:
                 f"{kind}, so they are squashed twice and no prediction can look confident",
                 f"pass the scores from before the {kind}",
                 making_of(source, f"the {kind} is applied here"),
+                level="warning" if is_in_test_package(loss.node) else None,
                 context=loss.context,
             )

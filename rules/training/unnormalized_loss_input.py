@@ -9,6 +9,8 @@ output below 0 or above 1.
 Quiet: a logarithm on the way; `nll_loss` with `reduction="none"`, which is used to pick out each
 sample's entry; a Keras model with an activation after its last `Dense`.
 
+In a package of tests a torch loss is a warning, as such a model need not learn.
+
 Use `log_softmax`, or `from_logits=True`. The fix does so for Keras, and for a softmax that is
 written inside the call of the loss.
 """
@@ -17,6 +19,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.domains.layers.fixtures import is_in_test_package
 from mlint.domains.outputs import keras
 from mlint.domains.outputs.losses import Losses, setting
 from mlint.domains.outputs.scales import kind_of_squashing, making_of, probabilities, scores
@@ -73,6 +76,7 @@ def _without_logarithm(loss: Result) -> Report | None:
         remedy,
         making_of(source, f"the {kind} is applied here"),
         _take_logarithm(loss.invocation.call, source),
+        level="warning" if is_in_test_package(loss.node) else None,
         context=loss.context,
     )
 

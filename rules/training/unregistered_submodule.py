@@ -9,7 +9,8 @@ or if they come from a caller that is out of sight.
 
 Quiet: a container that is later wrapped, registered by hand or handed to a child; layers that are
 also assigned to an attribute; layers with no state; a list of one whole model, which is the usual
-way to hide a teacher on purpose; a factory that returns a container on some branches only.
+way to hide a teacher on purpose; a container that may hold the Module itself; a factory that
+returns a container on some branches only.
 
 Use `nn.ModuleList`, `nn.ModuleDict`, `nn.ParameterList` or `nn.ParameterDict`. The fix is offered
 only where the container is used in ways that these allow.
@@ -100,6 +101,8 @@ def _lost_layer(container: Container, cls: Class, name: str) -> tuple[Value, Sta
     states = [(layer, _state(layer, cls)) for layer in layers]
     if not any(state for _, state in states) or _is_hidden_model(container, layers):
         return None
+    if any(_is_owner(layer, cls) for layer in layers):
+        return None
     own = [*uses_since_made(container), *(u for r in family_reads(cls, name) for u in uses(r))]
     if any(may_register(use._replace(keys=(*use.keys, 0))) for use in own):
         return None
@@ -120,6 +123,11 @@ def _state(layer: Value, cls: Class) -> State:
         if piece is layer or not any(_is_child(use, cls) for use in uses_since_made(piece))
     )
     return max(states, default=State.UNSEEN if is_given_layer(layer) else State.NONE)
+
+
+def _is_owner(layer: Value, cls: Class) -> bool:
+    """Registering it, or a wrapper of it, would make the Module its own descendant."""
+    return isinstance(layer, Instance) and layer.cls is cls and not layer.node
 
 
 def _is_child(use: Use, cls: Class) -> bool:

@@ -89,6 +89,9 @@ ALONE = {
     "class A:\n @classmethod\n def new(cls): return cls()\nclass B(A): pass\nprobe(B.new())": {"B"},
     "class A:\n def __init__(s, a): s.set(a)\n def set(s, b): s.b = b\nA(1)\nprobe(A(2).b)": {"2"},
     "@dataclass\nclass A:\n a: int\n b: int = 3\nprobe(A(1, 2).b)": {"2"},
+    "@dataclass\nclass A:\n b: int = 3\nprobe(A().b)": {"3"},
+    "@dataclass\nclass A:\n b: int = 3\nprobe(A(**given).b)": {"3", "A.b"},
+    "@dataclass\nclass A:\n b: int = 3\ndef f(a: A): probe(a.b)": {"3", "A.b"},
     "ls = [nn.ReLU()]\nls.append(nn.Tanh())\nprobe(nn.Sequential(*ls)(x))": {"nn.Tanh()"},
     "ls = [nn.ReLU()]\nif c: ls.append(nn.Tanh())\nprobe(nn.Sequential(*ls)(x))": {
         "nn.Tanh()",

@@ -72,6 +72,49 @@ MIXES = """
         batch, heads, queries, keys = x.size()
         return x.view(batch, heads, keys, queries)
 """
+FORWARD = """
+    class {}(nn.Module):
+        def __init__(self):
+            self.fc, self.spare = nn.Linear(2, 2), nn.Linear(2, 2)
+            self.table = torch.eye(2)
+            {}
+        def forward(self, x: torch.Tensor, mask: torch.Tensor):
+            {}
+"""
+BUFFER = """
+    SHARES = np.ones(2)
+    class Net(nn.Module):
+        def __init__(self):
+            self.register_buffer("shares", torch.from_numpy(SHARES), persistent={})
+        def forward(self, x):
+            {}
+"""
+REWOUND = """
+    class Probe:
+        def __init__(self):
+            self.model = nn.Linear(1, 1)
+        def run(self, x):
+            self.saved = self.model.state_dict()
+            self.look(x)
+            self.rewind()
+        def look(self, x):
+            {}
+        def rewind(self):
+            self.model.load_state_dict(self.saved)
+"""
+SEARCH = """
+    {}
+    search = GridSearchCV(SVC(), grid).fit(SelectKBest().fit_transform(X, y), y)
+    print(search.best_score_)
+"""
+VOTE = """
+    model = VotingClassifier([("a", LogisticRegression())]{}).fit(X, y)
+    roc_auc_score(y_test, model.predict(X_test))
+"""
+
+
+def forward(body, setup="", name="Net"):
+    return FORWARD.format(name, setup, body)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +135,47 @@ MIXES = """
         ("ML102", ENTRY, []),
         ("ML522", MIXES.format("turn"), ["error"]),
         ("ML522", MIXES.format("relative_shift"), []),
+        ("ML301", BUFFER.format(True, "return x * self.shares"), ["error"]),
+        ("ML301", BUFFER.format(False, "return x * self.shares"), ["warning"]),
+        ("ML301", BUFFER.format(False, "self.shares.add_(x)"), ["error"]),
+        ("ML304", REWOUND.format("print(self.model(x))"), ["warning"]),
+        ("ML304", REWOUND.format("self.model(x).backward(); self.optimizer.step()"), ["error"]),
+        ("ML501", forward("x.view_as(mask)"), ["warning"]),
+        ("ML501", forward("x.view(-1)"), ["error"]),
+        ("ML501", forward("x.float(); x = x.to(mask.dtype)"), ["warning"]),
+        ("ML501", forward("x.float(); x = x.to(mask.device)"), ["error"]),
+        ("ML501", forward("mask = mask[:2]; mask.to(x.device)"), ["warning"]),
+        ("ML501", forward("mask.to(self.device)"), ["error"]),
+        ("ML501", forward("self.table.to(x.device)"), ["error"]),
+        ("ML501", forward("self.b.to(x.device)", "self.register_buffer('b', ones)"), ["warning"]),
+        ("ML502", forward("return F.mse_loss(F.dropout(x), mask)"), ["warning"]),
+        ("ML502", forward("x = F.dropout(x); return F.mse_loss(x, mask), x"), ["error"]),
+        ("ML502", forward("return F.dropout(x)", name="SpeechPrenet"), ["warning"]),
+        ("ML505", forward("return self.fc(x)", "self.spare.requires_grad = False"), ["warning"]),
+        ("ML505", forward("return self.fc(x)", "self.fc.requires_grad = False"), ["error"]),
+        ("ML702", SEARCH.format("X, X_test, y, y_test = train_test_split(a, b)"), ["warning"]),
+        ("ML702", SEARCH.format("X, y = load()"), ["error"]),
+        ("ML706", VOTE.format(""), ["warning"]),
+        ("ML706", VOTE.format(", voting='soft'"), ["error"]),
     ],
 )
 def test_level(code, text, levels):
     assert [each.level for each in lint(dedent(text)) if each.code == code] == levels
+
+
+@pytest.mark.parametrize(("package", "level"), [("testing", "warning"), ("models", "error")])
+@pytest.mark.parametrize(
+    ("code", "body"),
+    [
+        ("ML501", "self.fc(x); return x"),
+        ("ML508", "return nn.Linear(2, 2)(x)"),
+        ("ML512", "return F.cross_entropy(x.softmax(1), mask)"),
+        ("ML513", "return F.nll_loss(self.fc(x), mask)"),
+    ],
+)
+def test_a_model_for_tests_need_not_learn(tmp_path, package, level, code, body):
+    folder = tmp_path / "tests" / package
+    folder.mkdir(parents=True)
+    (folder / "__init__.py").touch()
+    findings = lint(dedent(forward(body)), folder / "test_net.py")
+    assert [each.level for each in findings if each.code == code] == [level]

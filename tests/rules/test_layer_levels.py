@@ -32,7 +32,7 @@ class Net(nn.Module):
         ("ML504", "self.w = nn.Parameter(torch.ones(2)) * 2", "x", "warning"),
         ("ML504", "self.w = nn.Parameter(torch.randn(2), False) * 2", "x * self.w", "error"),
         ("ML504", "self.w = nn.Parameter(torch.ones(2), False) * 2", "x * self.w", "warning"),
-        ("ML505", "self.fc.requires_grad = False", "x", "error"),
+        ("ML505", "self.fc.requires_grad = False", "self.fc(x)", "error"),
         ("ML505", "self.fc.requires_grad = True", "x", "warning"),
         ("ML507", "self.h = nn.ModuleList([nn.Linear(2, 2)] * 2)", "x", "error"),
         ("ML507", "self.h = nn.ModuleList([block(2)] * 2)", "x", "warning"),

@@ -7,6 +7,11 @@ from tests.rules.support import only
 WALKS = {
     "if hasattr(x, '__iter__'): return [walk(v) for v in x]": ("ML101", "error"),
     "return x.detach() if torch.is_tensor(x) else [walk(v) for v in x]": ("ML101", "warning"),
+    "return [walk(v) for v in x] if hasattr(x, '__iter__') else x.cuda()": ("ML101", "warning"),
+    "return [walk(v) for v in x] if hasattr(x, '__iter__') else dict(x)": ("ML101", "warning"),
+    "return [walk(v) for v in x] if hasattr(x, '__iter__') else x.lower()": ("ML101", "error"),
+    "try: return [walk(v) for v in x]\n    except TypeError: return int(x)": ("ML101", "warning"),
+    "try: return [walk(v) for v in x]\n    except TypeError: return x": ("ML101", "error"),
     "return [walk(v) for v in vars(x).values()]": ("ML102", "error"),
 }
 

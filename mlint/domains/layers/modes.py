@@ -14,7 +14,7 @@ from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.syntax.sites import Uses
-from mlint.syntax.trees import children
+from mlint.syntax.trees import children, last_word
 from mlint.values.calls import referenced_function
 from mlint.values.classes import attribute_stores, method, methods_with
 from mlint.values.evidence import tests_passed
@@ -43,6 +43,12 @@ def depends_on_mode(node: cst.CSTNode) -> bool:
 def is_under_mode_test(node: cst.CSTNode) -> bool:
     """Whether a test of the mode decides if `node` runs, here or wherever its method is called."""
     return _is_tested(node) or _is_called_under_test(scope_of(node))
+
+
+def returns_only_a_loss(scope: Scope) -> bool:
+    """By the name of each variable that it returns, or of each function whose result it does."""
+    named = (each.func if isinstance(each, cst.Call) else each for each in scope.returned)
+    return bool(scope.returned) and all(_LOSS.search(last_word(each)) for each in named)
 
 
 @query(start=False)

@@ -21,7 +21,7 @@ from mlint.values.constants import constant, string
 from mlint.values.identity import before
 from mlint.values.inference import infer, operator_operands
 from mlint.values.kinds import Kind, kind_of
-from mlint.values.model import Constant, Instance, Part, Result, Value, Values
+from mlint.values.model import ALONE, Argument, Constant, Instance, Part, Result, Value, Values
 from mlint.values.names import called, qualified_name, self_attribute
 from mlint.values.types import types_of
 
@@ -29,6 +29,7 @@ _NO_GRAD = table("torch.no_grad torch.inference_mode")
 _METHODS = frozenset(f".{name}" for name in torch_api.TENSOR_METHODS)
 _OF_TENSORS = torch_api.TENSOR_METHODS | torch_api.TENSOR_ATTRIBUTES
 _OF_TENSORS |= table("clone device dim dtype item max min ndim numel numpy shape size tolist")
+_ITEMS = table("[]")
 _OF_MODULES = table("eval load_state_dict parameters train")
 _LOADER = re.compile(r"(?i)loader|(^|_)dl$|^batches$")
 _AT_HOME = ("cpu", "torch.float", "torch.float32", "torch.FloatTensor")
@@ -74,6 +75,14 @@ def is_there_already(move: cst.Call, made: cst.CSTNode) -> bool:
         return "cuda" in (*map(method_name, inside), *(text.raw_value for text in texts))
     spelled = {structure(node) for node in inside}
     return all(structure(given.value) in spelled for given in move.args) and bool(move.args)
+
+
+def moves_with_model(node: cst.BaseExpression) -> bool:
+    """A buffer does, and an argument of `forward` is normally put there by the caller."""
+    if self_attribute(node):
+        return infer(node).all_made_by([torch_api.BUFFER])
+    wholes = before(infer(node, ALONE), _ITEMS)
+    return all(isinstance(v, Argument) and v.binding.step.scope.name == "forward" for v in wholes)
 
 
 def is_move_to_default(move: cst.Call) -> bool:

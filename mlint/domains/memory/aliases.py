@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from mlint.domains.memory.arrays import is_array, is_declared_array, may_have_dtype
+from mlint.domains.memory.arrays import (
+    is_array,
+    is_declared_array,
+    is_out_of_reach,
+    is_unsure_frame,
+    may_have_dtype,
+)
 from mlint.domains.memory.operations import (
     ARRAY,
     TENSOR,
@@ -214,7 +220,7 @@ def _is_batch(part: Part) -> bool:
 def _result(result: Result, form: Form) -> Iterable[Alias]:
     name, subject = result.operation, result.subject
     if form is TENSOR and (view := conversion(result)):
-        return _converted(result, view)
+        return [] if is_out_of_reach(result) else _converted(result, view)
     if subject is None:
         return [made_by(result)]
     if isinstance(result.node, cst.AugAssign):
@@ -270,7 +276,8 @@ def _converted(bridge: Result, view: View) -> list[Alias]:
     for value in infer(view.source):
         if isinstance(value, Result) and result_type(value.operation) == TENSOR_TYPE:
             continue
-        is_guess = needs_evidence and not (is_declared_array(view.source) or is_array(value))
+        is_seen = is_declared_array(view.source) or is_array(value)
+        is_guess = needs_evidence and (not is_seen or is_unsure_frame(value, view.source))
         array = None if bridge.operation == "torch.frombuffer" else value
         found += (
             alias._replace(bridge=bridge, array=array, is_guess=is_guess, is_cast=False)

@@ -11,8 +11,9 @@ from mlint.semantic.flow import Binding
 from mlint.semantic.memo import query
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted, walk
-from mlint.values.containers import entries
-from mlint.values.evidence import tests_passed
+from mlint.values.annotations import named_types
+from mlint.values.containers import entries, is_mapping
+from mlint.values.evidence import tested_types, tests_passed
 from mlint.values.inference import infer, operator_operands
 from mlint.values.model import (
     Argument,
@@ -20,10 +21,12 @@ from mlint.values.model import (
     Constant,
     Container,
     Frame,
+    Instance,
     Operand,
     Part,
     Result,
     Value,
+    invocations_of,
 )
 from mlint.values.names import called, qualified_name, self_attribute
 
@@ -75,6 +78,42 @@ def is_declared_array(operand: Operand) -> bool:
         if len(given) == 2 and dotted(given[0].value) == operand.node.value:
             declared += walk(given[1].value)
     return any(map(_names_array_type, declared))
+
+
+def is_unsure_frame(value: Value, operand: Operand) -> bool:
+    """`x.values` in a helper that tests for a frame, where the caller is not seen to give one."""
+    if not isinstance(operand, At) or not isinstance(operand.context, Frame):
+        return False
+    if not isinstance(value, Part) or not isinstance(value.node, cst.Attribute):
+        return False
+    is_tested = value.attribute == "values" and bool(tested_types(value.node.value))
+    return is_tested and not _is_from_pandas(value.whole)
+
+
+def _is_from_pandas(value: Value) -> bool:
+    if isinstance(value, Argument):
+        return any(qualified_name(n).startswith("pandas.") for n in _annotation_of(value.binding))
+    return isinstance(value, Result | Instance) and value.operation.startswith("pandas.")
+
+
+def is_out_of_reach(bridge: Result) -> bool:
+    """Whether a helper on the way is given a list, and sends lists down another branch."""
+    way = ((each.call, each.context) for each in invocations_of(bridge.context))
+    return any(
+        not step.outcome and _is_passed_by_a_list(step.test, context)
+        for node, context in ((bridge.node, bridge.context), *way)
+        if isinstance(context, Frame)
+        for step in tests_passed(node)
+    )
+
+
+def _is_passed_by_a_list(test: cst.CSTNode | None, context: Frame) -> bool:
+    if not isinstance(test, cst.Call) or called(test) != "isinstance" or len(test.args) != 2:
+        return False
+    if not {"list", "tuple"} <= named_types(test.args[1].value):
+        return False
+    given = infer(test.args[0].value, context)
+    return bool(given) and all(isinstance(v, Container) and not is_mapping(v) for v in given)
 
 
 def may_have_dtype(value: Value, dtype: str) -> bool:

@@ -39,6 +39,19 @@ class Sink:
     value: cst.BaseExpression
     place: Storage
 
+    @property
+    def attribute(self) -> str:
+        if isinstance(self.node, cst.Call) and method_name(self.node) == "register_buffer":
+            return string(argument(self.node, 0, "name")) or ""
+        return self_attribute(self.node)
+
+    @property
+    def is_unsaved_buffer(self) -> bool:
+        """Neither training nor loading weights writes to it."""
+        if not isinstance(self.node, cst.Call) or method_name(self.node) != "register_buffer":
+            return False
+        return constant(argument(self.node, 2, "persistent")) is False
+
 
 def shared_sinks(scope: Scope) -> Iterator[tuple[Sink, Alias]]:
     """Each place that keeps a tensor on an array's memory, once for each such array."""

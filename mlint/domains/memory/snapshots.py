@@ -25,7 +25,9 @@ from mlint.semantic.flow import (
     steps_after,
 )
 from mlint.semantic.scopes import Scope, scope_of
+from mlint.semantic.selection import run_by
 from mlint.syntax import cst
+from mlint.syntax.sites import Calls, Defines
 from mlint.syntax.trees import dotted, last_word, walk
 from mlint.values.calls import method_name, receiver
 from mlint.values.classes import attribute_reads, attribute_stores, methods_with
@@ -38,6 +40,7 @@ _LATEST = re.compile(r"(last|latest|final)_")
 _EPOCH_HOOK = re.compile(
     r"epoch_?(end|start|begin|complete)|(after|before|on)_\w*epoch|^on_(validation_end|evaluate)$"
 )
+_TRAINS = Calls("backward", "fit", "step", "train")
 _SAME_MODEL = ("to", "cuda", "cpu", "train", "eval")
 
 _Later = tuple["cst.Call", set[Step]]
@@ -49,7 +52,7 @@ class Snapshot:
     value: cst.BaseExpression
     source: Result  # `model.state_dict()` or `weight.numpy()`
     is_likely_replaced: bool  # by a real copy
-    is_likely_harmless: bool  # Nothing in the script reads it, or it is named as the latest.
+    is_likely_harmless: bool  # It is unread, named as the latest, or restored with no training.
 
 
 def live_snapshots(scope: Scope) -> Iterator[Snapshot]:
@@ -64,7 +67,8 @@ def live_snapshots(scope: Scope) -> Iterator[Snapshot]:
         ):
             odds = max((odds_of(each, place) for each in _real_copies(keeper)), default=Odds.OPEN)
             if odds is not Odds.SURE:
-                yield Snapshot(place, value, source, odds is Odds.LIKELY, _is_idle(keeper))
+                is_harmless = _is_idle(keeper) or _is_restored_untrained(keeper, source)
+                yield Snapshot(place, value, source, odds is Odds.LIKELY, is_harmless)
 
 
 def _is_idle(keeper: Binding | cst.BaseExpression) -> bool:
@@ -73,6 +77,20 @@ def _is_idle(keeper: Binding | cst.BaseExpression) -> bool:
     scope = keeper.step.scope
     is_read = scope.is_function or uses_of(keeper) or global_reads(scope.outline, keeper.name)
     return not is_read or bool(_LATEST.match(keeper.name))
+
+
+def _is_restored_untrained(keeper: Binding | cst.BaseExpression, source: Result) -> bool:
+    """Whether the method that takes it also has it loaded again, and is not seen to train."""
+    if isinstance(keeper, Binding) or not (name := self_attribute(keeper)):
+        return False
+    scope = scope_of(keeper)
+    cls = owner_of(scope)
+    if not cls or is_guarded_by_score(keeper) or _training_after(keeper, source):
+        return False
+    run = run_by(cls, Defines(scope.name))
+    loaders = {scope_of(read).name for read in attribute_reads(cls, name) if _restoring(read)}
+    trainers = {each.name for each in methods_with(cls, _TRAINS)}
+    return bool(loaders) and loaders <= run and run.isdisjoint(trainers)
 
 
 def _assignments(

@@ -65,7 +65,7 @@ def stored_aliases(scope: Scope) -> tuple[Stored, ...]:
 def harm_of(stored: Stored) -> Witness | None:
     """Training writes to a Parameter. For anything else, a write has to be seen."""
     sink, alias = stored.sink, stored.alias
-    if sink.place is not Storage.ATTRIBUTE:
+    if sink.place is not Storage.ATTRIBUTE and not sink.is_unsaved_buffer:
         return stored.reuse or other_user(alias, sink.node)
     if alias.is_mapped or _is_written_through_self(sink):
         return stored.reuse or other_user(alias, sink.node)
@@ -73,7 +73,7 @@ def harm_of(stored: Stored) -> Witness | None:
 
 
 def _is_written_through_self(sink: Sink) -> bool:
-    name, cls = self_attribute(sink.node), owner_of(scope_of(sink.node))
+    name, cls = sink.attribute, owner_of(scope_of(sink.node))
     scopes = {scope_of(read) for read in attribute_reads(cls, name)} if cls and name else ()
     return any(name in _written_attributes(scope) for scope in scopes)
 
@@ -93,7 +93,8 @@ def _risk(sink: Sink, alias: Alias, is_reused: bool) -> Risk | None:
         return Risk.POSSIBLE
     if sink.place is Storage.ATTRIBUTE and is_dataset(owner_of(scope)):
         return Risk.POSSIBLE
-    is_shared = is_reused or is_borrowed(alias, scope) or alias.memory in _also_on_self(scope)
+    is_also_kept = any(node is not sink.value for node in _on_self(scope).get(alias.memory, ()))
+    is_shared = is_reused or is_borrowed(alias, scope) or is_also_kept
     if is_shared and not _replaces_its_array(sink, alias):
         return Risk.SHARED
     is_exposed = sink.place is Storage.PARAMETER and not alias.is_cast
@@ -133,9 +134,13 @@ def _follows(later: cst.CSTNode, earlier: cst.CSTNode) -> bool:
     return later is not earlier and can_follow(later, earlier, same_pass=True)
 
 
-@query(start=frozenset())
-def _also_on_self(scope: Scope) -> frozenset[object]:
-    """The arrays that it keeps as they are."""
-    kept = (s.value for s in scope.stores if self_attribute(s.target) and not s.path)
-    names = (value for value in kept if isinstance(value, cst.Name))
-    return frozenset(a.memory for name in names for a in aliases(name, ARRAY) if not a.bridge)
+@query(start={})
+def _on_self(scope: Scope) -> dict[object, list[cst.Name]]:
+    """The arrays that it keeps as they are, with the variables that they are stored from."""
+    found: dict[object, list[cst.Name]] = {}
+    for store in scope.stores:
+        if self_attribute(store.target) and not store.path and isinstance(store.value, cst.Name):
+            for alias in aliases(store.value, ARRAY):
+                if not alias.bridge:
+                    found.setdefault(alias.memory, []).append(store.value)
+    return found

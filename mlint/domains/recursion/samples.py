@@ -17,7 +17,7 @@ from mlint.domains.simulation.paths import SampleRun, Simulation, catches
 from mlint.domains.simulation.type_tests import passes, types_in
 from mlint.domains.simulation.values import LINK, Box, SampleObject, elements, is_known, is_sample
 from mlint.semantic.bindings import bindings_of
-from mlint.semantic.flow import Binding, enclosing_tries, parent
+from mlint.semantic.flow import Binding, enclosing_tries, parent, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scopes_with
 from mlint.syntax import cst
@@ -42,7 +42,7 @@ _Trip = list[tuple[RecursiveCall, SampleRun]]
 class TextLoop:
     parameter: Binding
     test: cst.CSTNode | None  # the one that lets a string in, if there is one
-    is_invited: bool  # If not, the function only iterates what is left after some other type.
+    is_invited: bool  # The function is written for any data.
 
 
 @query()
@@ -58,8 +58,9 @@ def text_loop(call: RecursiveCall) -> TextLoop | None:
         trip = _trip(call, start, _simulation(call.caller, False, False), _ends_a_chain)
         if trip and _trip(call, start, _simulation(call.caller, True, True), _ends_a_chain):
             tests = [test for member, run in trip for test in _admitting_tests(member, run)]
-            is_invited = bool(tests) or any(_tries_anything(*each) for each in trip)
-            if is_invited or any(_turns_others_away(*each) for each in trip):
+            is_admitted = bool(tests) or any(_tries_anything(*each) for each in trip)
+            if is_admitted or any(_turns_others_away(*each) for each in trip):
+                is_invited = is_admitted and not any(_fails_as_a_leaf(*each) for each in trip)
                 return TextLoop(next(reversed(descended)), tests[-1] if tests else None, is_invited)
     return None
 
@@ -229,6 +230,19 @@ def _admitting_tests(call: RecursiveCall, run: SampleRun) -> list[cst.CSTNode]:
     passed_tests = {step.test for step in run.decided if step.outcome}
     deciding = [step.test for step in call.caller.flow.steps if step.test in passed_tests]
     return [test for test in deciding if test and _is_type_test(test)]
+
+
+def _fails_as_a_leaf(call: RecursiveCall, run: SampleRun) -> bool:
+    """Whether the string would raise anyway, if it were not iterated."""
+    tests = _admitting_tests(call, run)[-1:]
+    steps = call.caller.flow.steps
+    ways = [(s, s.test) for s in steps if s.test and s.test in tests and not s.outcome]
+    if not tests:
+        handlers = [each for statement in enclosing_tries(call.node) for each in statement.handlers]
+        ways = [(step_of(each), call.node) for each in handlers if catches(each, "TypeError")]
+    simulation = _simulation(call.caller, False, False)
+    runs = [simulation.run_from(step, known) for step, node in ways for known in run.known_at(node)]
+    return bool(runs) and not any(each.results for each in runs)
 
 
 def _turns_others_away(call: RecursiveCall, run: SampleRun) -> bool:

@@ -60,8 +60,13 @@ class Simulation(Evaluator):
         key = (scope, frozenset(arguments.items()))
         if key not in self._runs:
             self._runs[key] = SampleRun(results={UNKNOWN})  # for a helper that calls itself
-            self._runs[key] = self._explore(scope, arguments)
+            self._runs[key] = self._explore([(scope.flow.steps[0], arguments)], SampleRun())
         return self._runs[key]
+
+    def run_from(self, step: Step, known: Known) -> SampleRun:
+        """As if `step` were entered, whatever its test says."""
+        run = SampleRun()
+        return self._explore(list(self._leave(step, known, run)), run)
 
     def arguments(self, given: Arguments, known: Known) -> dict[str, Any]:
         found = {p.variable: self._tracked(node, known) for p, node in given.items()}
@@ -77,7 +82,7 @@ class Simulation(Evaluator):
         elif isinstance(node, cst.Subscript) and isinstance(node.value, cst.Name | cst.Attribute):
             return self._lookup_error(node, known)
         elif isinstance(node, cst.Call) and node.args and reads_known(node.args[0], known):
-            if called(node) in ("int", "float", "vars"):
+            if called(node) in ("dict", "float", "int", "vars"):
                 is_text = isinstance(self.value(node.args[0].value, known), str)
                 return ("TypeError" if called(node) == "vars" else "ValueError") if is_text else ""
             run = self.run_helper(node, known) if isinstance(parent(node), cst.Expr) else None
@@ -110,10 +115,8 @@ class Simulation(Evaluator):
         finally:
             self._helper_depth, self._depth = depths
 
-    def _explore(self, scope: Scope, arguments: Known) -> SampleRun:
-        run = SampleRun()
+    def _explore(self, pending: list[tuple[Step, Known]], run: SampleRun) -> SampleRun:
         entered: dict[Step, list[Known]] = {}
-        pending: list[tuple[Step, Known]] = [(scope.flow.steps[0], arguments)]
         while pending:
             step, before = pending.pop()
             states = entered.setdefault(step, [])

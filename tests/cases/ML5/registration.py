@@ -100,3 +100,15 @@ class ReplacesItsList(nn.Module):
 
     def forward(self, x):
         self.inputs = [x]
+
+
+class Watched(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.fc = nn.Linear(2, 2)
+
+    def watch(self, in_parallel):
+        self.views = {"whole": nn.DataParallel(self) if in_parallel else self}
+
+    def predict(self, x):
+        return self.views["whole"](x)
