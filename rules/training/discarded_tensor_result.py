@@ -117,7 +117,7 @@ def _doubt(call: cst.Call) -> str:
         return ", which matters until it is cast again"
     target = call.args[0].value if name == "to" and len(call.args) == 1 else None
     if isinstance(target, cst.Attribute) and target.attr.value == "device":
-        is_of_input = dotted(target.value) in (each.name for each in scope_of(call).parameters[1:])
+        is_of_input = dotted(target.value) in {each.name for each in scope_of(call).parameters[1:]}
         if is_of_input and subject and moves_with_model(subject):
             return ", which matters if the devices differ"
     return ""
