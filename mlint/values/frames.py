@@ -55,8 +55,8 @@ def spread(value: Value) -> list[tuple[Key, Operand]] | None:
     return None
 
 
-@query()
 def invocation_of(call: cst.Call, context: Context) -> Invocation:
+    """It is no query: in `xs.insert(*xs)` it lies on a cycle, and has no least answer."""
     positional: list[Operand] = []
     keywords: list[tuple[str, Operand]] = []
     is_open = is_shifted = False
