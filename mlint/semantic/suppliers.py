@@ -12,7 +12,7 @@ from mlint.semantic.imports import is_outside
 from mlint.semantic.memo import lasting_query
 from mlint.syntax.digests import GIVEN, Construct, Digest
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
-from mlint.syntax.slices import ANY_ATTRIBUTE, arguments_key
+from mlint.syntax.slices import ANY_ATTRIBUTE, FOR_THE_BASE
 from mlint.syntax.spellings import Dotted, Import
 
 MAX_CROSSINGS = 2  # from file to file, on the way to a mark
@@ -92,6 +92,8 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
             found += _own_members(owner, path[1])
     if owner and own[0] in digest.called:
         found += _own_members(owner, "forward")
+    elif owner and code is method and own[:1] in digest.paths and "super" not in digest.called:
+        found.append(owner)  # Whoever is given `self` may ask it for anything.
     if isinstance(code, Assignment):
         found += [each for each in outline.functions if code.name in each.digest.shared]
     declared = [each for path in digest.declared for each in outline.members.get(path[0], ())]
@@ -207,8 +209,13 @@ def _attributes(cls: Class) -> dict[str, list[Function | Assignment | Slice]]:
         is_blank = digest.paths in ((), (GIVEN,)) and not (digest.constructs or digest.declared)
         found.setdefault(key, []).extend([] if is_blank else [piece])
         given += [(key, piece.method.name)] * (GIVEN in digest.paths)
-    for key, method in given:
-        found[key] = list(dict.fromkeys(found[key] + found.get(arguments_key(method), [])))
+    for key, setter in given:
+        if setter == "__init__":
+            givers = found.get(FOR_THE_BASE, [])
+        else:
+            methods = (method for ancestor in family for method in ancestor.methods)
+            givers = [_whole(each) for each in methods if setter in each.digest.called]
+        found[key] = list(dict.fromkeys(found[key] + givers))
     return found
 
 
@@ -219,3 +226,8 @@ def _slices(cls: Class) -> list[tuple[str, Slice]]:
         for method in cls.methods
         for key in method.digest.slices
     ]
+
+
+@lasting_query()
+def _whole(method: Function) -> Slice:
+    return Slice(method, method.outline, method.digest)

@@ -107,7 +107,7 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
         constructs.update(_note_function(digest, statements[0], nodes))
     digest.constructs = _words(constructs)
     if is_function:
-        digest.slices = slices_of(digest, statements, ends, paths)
+        digest.slices = slices_of(digest, statements, ends, paths, nodes[ast.NamedExpr])
     return digest
 
 

@@ -15,6 +15,7 @@ from mlint.syntax.digests import GIVEN, Construct, Digest
 from mlint.syntax.spellings import DEFINITIONS, Dotted, word_of
 
 ANY_ATTRIBUTE = "*"  # the key of what is set by name, as `add_module` does
+FOR_THE_BASE = "()"  # the key of what is given to the constructor of a base
 
 _FILLS = ADDS_ONE | ADDS_MANY
 _SETS_BY_NAME = frozenset({"add_module", "register_module", "register_buffer", "setattr"})
@@ -22,17 +23,13 @@ _SETS_BY_NAME |= {"register_parameter"}
 _TESTS = (ast.If, ast.While, ast.Assert, ast.Raise, ast.Return)
 
 
-def arguments_key(method: str) -> str:
-    """The key of what is given to another method of the same object."""
-    return f"{method}()"
-
-
 def slices_of(
-    digest: Digest, statements: list[Any], ends: list[int], paths: list[Dotted]
+    digest: Digest, statements: list[Any], ends: list[int], paths: list[Dotted], named: list[Any]
 ) -> dict[str, tuple[Dotted, ...]]:
     """For each attribute that a function sets or fills, the paths that its value may come from.
 
     The first statement is the function. Each has the `paths` up to its entry in `ends`.
+    `named` has its `:=` expressions.
     """
     function = statements[0]
     if not (receiver := _setting_receiver(function, digest)):
@@ -46,6 +43,8 @@ def slices_of(
     for each in (*signature.args, *signature.kwonlyargs, signature.vararg, signature.kwarg):
         if each:
             feeding.setdefault(each.arg, []).extend(header)
+    for each in named:
+        feeding.setdefault(each.target.id, []).extend(paths)
     feeding[receiver] = []
     return {key[1:]: _behind(key, feeding, receiver) for key in feeding if key[0] == "."}
 
@@ -69,16 +68,23 @@ def _fed_by(statement: Any, paths: list[Dotted], receiver: str) -> Iterator[str]
     elif kind in DEFINITIONS:
         yield statement.name
     elif kind is ast.Expr and type(call := statement.value) is ast.Call:
-        word, holder = word_of(call.func), getattr(call.func, "value", None)
-        keys = list(_holders(holder, receiver))
-        if word in _SETS_BY_NAME and keys in ([], [receiver]):
-            yield f".{ANY_ATTRIBUTE}"
-        elif word == "__init__" or keys == [receiver]:
-            yield f".{arguments_key(word)}"
-        yield from (key for key in keys if key[0] != "." or word in _FILLS)
-        yield from (each.id for each in call.args if type(each) is ast.Name and word not in _FILLS)
+        yield from _fed_by_call(call, receiver)
     elif kind not in _TESTS:
         yield from (path[0] for path in paths if path[0])
+
+
+def _fed_by_call(call: ast.Call, receiver: str) -> Iterator[str]:
+    word = word_of(call.func)
+    holders = list(_holders(getattr(call.func, "value", None), receiver))
+    is_helper = holders in ([], [receiver])
+    if word in _SETS_BY_NAME and is_helper:
+        yield f".{ANY_ATTRIBUTE}"
+    elif word == "__init__":
+        yield f".{FOR_THE_BASE}"
+    elif is_helper:  # It may fill what it is given.
+        for given in (*call.args, *(each.value for each in call.keywords)):
+            yield from _holders(given, receiver) if type(given) is not ast.Subscript else ()
+    yield from (key for key in holders if key[0] != "." or word in _FILLS)
 
 
 def _holders(node: Any, receiver: str) -> Iterator[str]:
@@ -104,5 +110,5 @@ def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> tuple[
                 keys.append(path[0])
             if len(path) > 1 or not is_variable:
                 found.add(path)
-    name = key[1:].removesuffix("()")
+    name = key[1:].replace(FOR_THE_BASE, "__init__")
     return tuple(found - {(receiver, name), ("super", name)})

@@ -176,3 +176,8 @@ def test_helpers_that_branch_do_not_multiply_the_work():
 
 def test_a_list_from_a_helper_can_be_joined_and_repeated():
     assert probed(inferred, "def f(): return [1]\nprobe((f() * n)[0])") == [{"1"}]
+
+
+def test_a_list_that_is_unpacked_into_its_own_method():
+    text = "xs = [0]\nprobe(xs.insert(*xs))"
+    assert probed(lambda call: infer(call)[0].operation, text) == [".insert"]
