@@ -81,6 +81,7 @@ from mlint.values.identity import before, is_same, may_be_same, place_of, trail,
 from mlint.values.inference import infer, operator_operands
 from mlint.values.kinds import Kind, is_tensor, kind_of
 from mlint.values.model import (
+    NEARBY,
     SHALLOW,
     Argument,
     At,

@@ -19,6 +19,7 @@ from mlint.values.classes import attribute_stores, method, project_classes, regi
 from mlint.values.frames import enter, method_context
 from mlint.values.inference import attribute_of, infer, item_of, meaning_of, outcome, part_of
 from mlint.values.model import (
+    NEARBY,
     NOTHING,
     SHALLOW,
     UNKNOWN_VALUE,
@@ -109,7 +110,8 @@ def _of_instance(instance: Instance, name: str, at: At) -> Values:
     if not members and not attribute_stores(cls, name):
         return _registered(instance, cls, name) or part_of(instance, at, name)
     lasting = _lasting_stores(cls, name)
-    kept = (stored_values(store, _context(store.target, instance)) for store in lasting)
+    on_self = NEARBY if at.context is NEARBY else None
+    kept = (stored_values(s, _context(s.target, instance) or on_self) for s in lasting)
     is_literal = shared and all(isinstance(each, Constant) for each in shared)
     if is_literal and _may_be_given(instance, cls, name):
         shared = union([shared, part_of(instance, at, name)])

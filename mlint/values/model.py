@@ -166,6 +166,8 @@ SHALLOW = _Horizon("SHALLOW")
 # Enter the functions that are named, but open no object and look for no caller. So what a function
 # gets from outside stays an Argument or a Part, and can be told from what it makes.
 ALONE = _Horizon("ALONE")
+# Enter no call and look for no caller, but open containers and see what `self` holds.
+NEARBY = _Horizon("NEARBY")
 # With None, a function is taken as its own file calls it.
 Context: TypeAlias = "Frame | _Horizon | None"
 

@@ -18,6 +18,7 @@ from mlint.values.frames import distance, enter, invocation_of, shortened, targe
 from mlint.values.inference import attribute_of, infer, meaning_of, outcome, result_of
 from mlint.values.model import (
     MAX_ENCLOSURE,
+    NEARBY,
     NOTHING,
     SHALLOW,
     At,
@@ -122,7 +123,7 @@ def _operation(value: Value, invocation: Invocation) -> Result | None:
 @result_of.register(Routine)
 def _of_routine(routine: Routine, invocation: Invocation) -> Values:
     frame = enter(routine, invocation)
-    if distance(frame) > MAX_CROSSINGS:
+    if invocation.context is NEARBY or distance(frame) > MAX_CROSSINGS:
         return only(outcome("", invocation))
     body = body_of(routine.code) if isinstance(routine.code, Function) else None
     if body and body.all(cst.Yield):

@@ -31,6 +31,7 @@ from mlint.values.inference import (
     part_of,
 )
 from mlint.values.model import (
+    NEARBY,
     NOTHING,
     SHALLOW,
     SOMETHING,
@@ -177,7 +178,7 @@ def _parameter(binding: Binding, parameter: cst.Param, context: Context) -> Valu
     if cls := receiver_class(binding):
         return _receiver(binding, cls, context)
     frame = context if isinstance(context, Frame) else None
-    if context is SHALLOW or (is_alone(context) and not (frame and frame.invocation)):
+    if context in (SHALLOW, NEARBY) or (is_alone(context) and not (frame and frame.invocation)):
         return only(Argument(binding))
     frames = (
         (frame,)

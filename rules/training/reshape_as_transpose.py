@@ -21,43 +21,54 @@ from mlint.domains.axes.rearranging import new_sizes
 from mlint.domains.axes.shapes import known_shape, size_of
 from mlint.domains.outputs.runs import branch_tests
 from mlint.facts.axes import MOVES_AXIS, PERMUTATIONS, RESHAPES, SWAPS
+from mlint.facts.names import last_words
 from mlint.toolkit import (
+    NEARBY,
     At,
     Construct,
+    Context,
     Has,
     Report,
     Result,
     Scope,
-    before,
     cst,
-    infer,
-    is_inside,
     last_word,
+    method_name,
     number,
     operations,
     quote,
+    receiver,
     rule,
 )
 
-TRANSPOSITIONS = PERMUTATIONS | SWAPS | MOVES_AXIS
-COPIES = frozenset({".contiguous"})
+TRANSPOSITIONS = last_words(PERMUTATIONS | SWAPS | MOVES_AXIS)
 
 
 @rule("ML522", "reshape-as-transpose", on=Has(Construct.DISPLACED_SIZE))
 def check(scope: Scope) -> Iterator[Report]:
     for call in () if "shift" in scope.name.lower() else scope.calls:
-        for reshape in operations(call) if last_word(call.func) in ("view", "reshape") else ():
-            sizes = new_sizes(reshape) if reshape.operation in RESHAPES else None
-            if not sizes or _is_chained_to_transposition(reshape) or _is_case_of_one(call):
-                continue
-            if (moved := moved_size(known_shape(reshape.subject), sizes)) and moved.label:
-                yield Report(
-                    call,
-                    f"`{last_word(call.func)}` gives the size {quote(moved.label)} another place "
-                    "but moves no data, so values from different axes are mixed",
-                    "move the axes with `permute`, and reshape only to merge or split neighbours",
-                    ((moved.label, "the size is read here"),),
-                )
+        # Callers and helpers are dear to follow, so they only get to clear what looks wrong here.
+        is_suspect = last_word(call.func) in ("view", "reshape") and _moved_by(call, NEARBY)
+        if is_suspect and (moved := _moved_by(call, None)) and not _is_case_of_one(call):
+            yield Report(
+                call,
+                f"`{last_word(call.func)}` gives the size {quote(moved)} another place "
+                "but moves no data, so values from different axes are mixed",
+                "move the axes with `permute`, and reshape only to merge or split neighbours",
+                ((moved, "the size is read here"),),
+            )
+
+
+def _moved_by(call: cst.Call, context: Context) -> cst.CSTNode | None:
+    """Where the code reads a size to which this call gives another place."""
+    for reshape in operations(call, context):
+        if reshape.operation not in RESHAPES or _is_chained_to_transposition(reshape):
+            continue
+        sizes = new_sizes(reshape) or []
+        is_read = any(size.label for size in sizes)
+        if is_read and (moved := moved_size(known_shape(reshape.subject), sizes)):
+            return moved.label
+    return None
 
 
 def _is_case_of_one(call: cst.Call) -> bool:
@@ -72,5 +83,7 @@ def _is_case_of_one(call: cst.Call) -> bool:
 
 def _is_chained_to_transposition(reshape: Result) -> bool:
     """Whoever writes `x.permute(...).reshape(...)` has chosen the order."""
-    sources = before(infer(reshape.subject), COPIES).made_by(TRANSPOSITIONS)
-    return any(each.node and is_inside(each.node, reshape.node) for each in sources)
+    node = reshape.subject.node if isinstance(reshape.subject, At) else None
+    while isinstance(node, cst.Call) and method_name(node) == "contiguous":
+        node = receiver(node)
+    return isinstance(node, cst.Call) and last_word(node.func) in TRANSPOSITIONS

@@ -30,6 +30,7 @@ from mlint.values.model import (
     UNKNOWN_VALUE,
     At,
     Context,
+    Frame,
     Instance,
     Operand,
     Part,
@@ -38,6 +39,9 @@ from mlint.values.model import (
     Values,
     only,
 )
+from mlint.values.results import is_module_instance
+
+MAX_DEPTH = 2  # of the calls inside a model through which a shape is followed
 
 _BATCH = re.compile(r"(n_?|num_|cur_)?batch(_?size|_sz)?|b_?sz?|b_size|b", re.IGNORECASE)
 
@@ -64,10 +68,10 @@ def shape_of_part(part: Value, whole: Operand) -> Shape | None:
 
 @query(start=None)
 def shape_of(operand: Operand | None) -> Shape | None:
-    values = infer(operand).present
     at = operand if isinstance(operand, At) else None
-    if at and not IN_PLACE.isdisjoint(scope_of(at.node).digest.discarded):
+    if at and _is_out_of_reach(at):
         return ANY_SHAPE
+    values = infer(operand).present
     shapes = [shape for value in values if (shape := _of_value(value, at))]
     if values and not shapes:
         return None
@@ -75,6 +79,20 @@ def shape_of(operand: Operand | None) -> Shape | None:
     if not values or UNKNOWN_VALUE in values:
         return shape
     return (_as_read(shape, values, at) if at else shape).named(values)
+
+
+def _is_out_of_reach(at: At) -> bool:
+    is_changed_in_place = not IN_PLACE.isdisjoint(scope_of(at.node).digest.discarded)
+    return is_changed_in_place or _depth_in_model(at.context) > MAX_DEPTH
+
+
+@query(start=0)
+def _depth_in_model(context: Context) -> int:
+    """The helpers of a training loop, which only lead to the model, do not count."""
+    if not isinstance(context, Frame) or not context.invocation:
+        return 0
+    outer = _depth_in_model(context.invocation.context)
+    return outer + bool(outer or (context.receiver and is_module_instance(context.receiver)))
 
 
 def known_shape(operand: Operand | None) -> Shape:
