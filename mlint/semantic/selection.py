@@ -7,6 +7,7 @@ from mlint.semantic.call_cycles import cycle_mates
 from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import lasting_query, memo, query
 from mlint.semantic.reach import sites_matching
+from mlint.semantic.scopes import Scope
 from mlint.semantic.suppliers import Unit, far_suppliers, near_suppliers, outline_with
 from mlint.syntax.digests import Construct
 from mlint.syntax.makers import ALTERED
@@ -42,6 +43,11 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
         taken.update(selected(site.second, [unit for unit in units if unit not in taken]))
         return [unit for unit in units if unit in taken]
     return [unit for unit in units if _is_in_surroundings(site, unit)]
+
+
+def is_selected(site: Site, scope: Scope) -> bool:
+    """For a rule with several parts, each of which has a site of its own."""
+    return bool(selected(site, [scope.outermost.outlined or scope.outline]))
 
 
 @query()
