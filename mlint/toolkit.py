@@ -91,6 +91,7 @@ from mlint.values.model import (
     Context,
     Frame,
     Instance,
+    Operand,
     Outside,
     Part,
     Partial,

@@ -26,6 +26,7 @@ KEEPS_SHAPE = (
 )
 BROADCASTS = table("Add Subtract Multiply Divide") | operation_table("add sub mul div")
 PRODUCTS = operation_table("matmul mm bmm") | {"MatrixMultiply"}
+BATCHED_PRODUCTS = table(".bmm torch.bmm")
 RESHAPES = table(".view .reshape torch.reshape numpy.reshape")
 PERMUTATIONS = table(".permute torch.permute numpy.transpose")
 SWAPS = table(".transpose .swapaxes torch.transpose torch.swapaxes numpy.swapaxes")
@@ -49,9 +50,10 @@ LAST_AXIS_LAYERS = {
 CONVOLUTIONS = {
     f"torch.nn.{kind}{n}d": n + 2 for kind in ("Conv", "ConvTranspose") for n in (1, 2, 3)
 }
+INTERPOLATIONS = table("Upsample functional.interpolate", "torch.nn.")
 # Each keeps the batch and the channels. With the rank, if that is fixed.
 RESAMPLINGS: dict[str, int | None] = {
-    **dict.fromkeys(table("Upsample functional.interpolate", "torch.nn.")),
+    **dict.fromkeys(INTERPOLATIONS),
     **{f"torch.nn.{kind}Pool{n}d": n + 2 for kind in ("Avg", "Max") for n in (2, 3)},
     **{f"torch.nn.functional.{kind}_pool{n}d": n + 2 for kind in ("avg", "max") for n in (2, 3)},
     **dict.fromkeys(table("AvgPool1d MaxPool1d functional.max_pool1d", "torch.nn."), 3),
@@ -66,6 +68,10 @@ ADAPTIVE_POOLS = {
         f"torch.nn.functional.adaptive_{kind}_pool{n}d",
     )
 }
+# Those of both that pool over the last of three axes.
+SEQUENCE_POOLS = frozenset(
+    name for name, rank in (RESAMPLINGS | ADAPTIVE_POOLS).items() if rank == 3
+)
 
 # The position of `batch_first` in each constructor.
 SEQUENCE_LAYERS = {

@@ -7,8 +7,8 @@ own earlier steps.
 
 mlint takes an axis for the batch if it is axis 0 of a convolution's output, or if its size is named
 like `batch_size`. It also reports a sequence-first output that is pooled as if it were batch-first,
-by `out[:, -1]` or `out.mean(1)`. Quiet: a transpose that puts it right; packed input; final states;
-a batch of 1 that is added to one sequence.
+by `out[:, -1]`, `out.mean(1)`, a 1-d pooling or `bmm`. Quiet: a transpose that puts it right;
+packed input; final states; a batch of 1 that is added to one sequence.
 
 Correct `batch_first`, or transpose the input.
 """
@@ -16,15 +16,26 @@ Correct `batch_first`, or transpose the input.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mlint.domains.axes.arguments import axis_given, batch_axis, sequence_input
 from mlint.domains.axes.readings import integer
 from mlint.domains.axes.shapes import known_shape
+from mlint.domains.outputs.losses import setting
 from mlint.domains.outputs.runs import is_ruled_out, leads_to, runs_from
-from mlint.facts.axes import LAYER_STACKS, RECURRENT_LAYERS, REDUCTIONS, SELECTIONS, SEQUENCE_LAYERS
+from mlint.facts.axes import (
+    BATCHED_PRODUCTS,
+    LAYER_STACKS,
+    RECURRENT_LAYERS,
+    REDUCTIONS,
+    SELECTIONS,
+    SEQUENCE_LAYERS,
+    SEQUENCE_POOLS,
+)
 from mlint.toolkit import (
     At,
     Frame,
+    Operand,
     Reaches,
     Refers,
     Report,
@@ -38,6 +49,7 @@ from mlint.toolkit import (
 )
 
 LAYERS = {*SEQUENCE_LAYERS, *LAYER_STACKS}
+POOLINGS = REDUCTIONS | SELECTIONS | SEQUENCE_POOLS | BATCHED_PRODUCTS
 HAS_LAYER = Reaches(Refers(LAYERS))
 
 
@@ -47,9 +59,9 @@ def check(scope: Scope) -> Iterator[Report]:
         for applied in calls_of(body, LAYERS, context):
             if evidence := _misplaced_batch(applied):
                 yield _report(applied, evidence, "this shows which axis is the batch")
-    for node, tensor, index in _poolings(scope):
-        if source := _pooled_over_batch(tensor, index):
-            yield _report(source, node, "this takes axis 1 for the sequence")
+    for pooling in _poolings(scope):
+        if source := _pooled_over_batch(pooling):
+            yield _report(source, pooling.node, "this takes axis 1 for the sequence")
 
 
 def _is_given_a_batch(frame: Frame) -> bool:
@@ -69,27 +81,39 @@ def _misplaced_batch(applied: Result) -> cst.CSTNode | None:
     return sequence.batch
 
 
-def _poolings(scope: Scope) -> Iterator[tuple[cst.CSTNode, At, int | None]]:
-    """What takes axis 1 away: with the tensor, and the index if it picks one step."""
+class Pooling(NamedTuple):
+    node: cst.CSTNode
+    tensor: Operand | None
+    axis: int = 1
+    step: int | None = None  # if it picks one
+
+
+def _poolings(scope: Scope) -> Iterator[Pooling]:
+    """What takes an axis for the sequence, by picking from it or summing it up."""
     for node in scope.all(cst.Subscript):
         first, second, *_ = [*(each.slice for each in node.slice), None]
         takes_all = isinstance(first, cst.Slice) and not (first.lower or first.upper)
         index = integer(second.value) if takes_all and isinstance(second, cst.Index) else None
         if index in (0, -1) and not is_target(node):
-            yield node, At(node.value), index
-    for pooled in calls_of(scope, REDUCTIONS | SELECTIONS):
-        if axis_given(pooled) == 1 and isinstance(pooled.subject, At):
-            yield pooled.node, pooled.subject, None
+            yield Pooling(node, At(node.value), step=index)
+    for pooled in calls_of(scope, POOLINGS):
+        if pooled.operation in BATCHED_PRODUCTS:
+            yield Pooling(pooled.node, setting(pooled, "mat2", 0))
+        if pooled.operation not in REDUCTIONS | SELECTIONS:
+            yield Pooling(pooled.node, pooled.subject, 2)
+        elif axis_given(pooled) == 1:
+            yield Pooling(pooled.node, pooled.subject)
 
 
-def _pooled_over_batch(tensor: At, index: int | None) -> Result | None:
-    """The sequence-first layer whose batch is axis 1, unless its input is seen to be right."""
-    shape = known_shape(tensor)
-    applied = shape[1].batch_of
-    if not applied or batch_axis(applied.layer) != 1 or shape[1].batch or shape[1].is_one:
+def _pooled_over_batch(pooling: Pooling) -> Result | None:
+    """The sequence-first layer whose batch is pooled, unless its input is seen to be right."""
+    shape = known_shape(pooling.tensor)
+    size = shape[pooling.axis]
+    applied = size.batch_of
+    if not applied or batch_axis(applied.layer) != 1 or size.batch or size.is_one:
         return None
     # An RNN's first step has seen nothing, so `[:, 0]` rather unpacks a batch of one.
-    is_unpacked = index == 0 and applied.operation in RECURRENT_LAYERS
+    is_unpacked = pooling.step == 0 and applied.operation in RECURRENT_LAYERS
     return applied if shape.rank in (None, 3) and not is_unpacked else None
 
 

@@ -5,9 +5,10 @@ A reshape moves no data: it reads the same elements in the same order into new a
 of one channel. `(b, length, width)` viewed as `(b, heads, length, -1)` gives each head other
 tokens, not other features. Nothing raises, and the model still learns something.
 
-Sizes are followed through layers and products. Quiet: axes that are moved first; a moved axis that
-is known to be 1; neighbours that are merged or split, in either order of the factors; a function
-that is named as a shift, since attention's relative shift mixes positions on purpose.
+Sizes are followed within the function, through torch's layers and products. Quiet: axes that are
+moved first; a moved axis that is known to be 1; leading axes that are only dropped, as they may be
+1; neighbours that are merged or split, in either order of the factors; a function that is named as
+a shift, since attention's relative shift mixes positions on purpose.
 
 Move the axes with `permute` or `transpose`, and reshape only to merge or split neighbours.
 """

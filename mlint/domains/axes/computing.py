@@ -73,6 +73,9 @@ def _resampled(result: Result, shape: Shape) -> Shape:
     rank = shape.rank or facts.RESAMPLINGS[result.operation]
     if shape.rank and facts.RESAMPLINGS[result.operation] not in (None, shape.rank):
         return ANY_SHAPE
+    if rank and result.operation in facts.INTERPOLATIONS:
+        is_single = constant(setting(result, "size", 0)) in (1, (1,) * (rank - 2))
+        return exactly([shape[0], shape[1], *[Size(is_resized=not is_single)] * (rank - 2)])
     return Shape((shape[0], shape[1])).with_rank(rank)
 
 
@@ -131,8 +134,9 @@ def _multiplied(result: Result) -> Shape | None:
     left, right = map(shape_of, operands)
     if not left or not right:
         return None
-    if right.rank == 2 and infer(operands[1]).all_made_by(["torch.nn.Parameter"]):
-        return left.with_last(right[-1]._replace(layer=result))
+    if right.rank in (None, 2) and infer(operands[1]).all_made_by(["torch.nn.Parameter"]):
+        # With no rank it may be a vector, which takes an axis away.
+        return left.with_last(right[-1]._replace(layer=result)) if right.rank else ANY_SHAPE
     is_batched = (left.rank or 0) >= max(3, right.rank or 0) and right.rank != 1
     return left.with_last(right[-1]._replace(layer=None)) if is_batched else ANY_SHAPE
 

@@ -17,6 +17,7 @@ def moved_size(old: Shape, new: Sequence[Size]) -> Size | None:
     the same product in both shapes, and likewise those after it.
     """
     sources, targets = [[s for s in sizes if not s.is_one] for sizes in (old.front, new)]
+    sources = sources[_dropped_in_front(sources, targets) :]
     for place, size in enumerate(targets):
         for key in size.powers if size.label and min(size.powers.values(), default=0) > 0 else ():
             homes = [n for n, each in enumerate(sources) if each.powers[key]]
@@ -27,6 +28,16 @@ def moved_size(old: Shape, new: Sequence[Size]) -> Size | None:
             if _has_moved(was, now, is_whole=old.rank is not None):
                 return size
     return None
+
+
+def _dropped_in_front(old: Sequence[Size], new: Sequence[Size]) -> int:
+    """How many leading axes the new sizes leave out, which is right if each of them is 1."""
+    listed = {key for size in new for key in size.powers}
+    count = next((n for n, size in enumerate(old) if not listed.isdisjoint(size.powers)), 0)
+    if not count or old[count].powers.keys().isdisjoint(new[0].powers):
+        return 0
+    has_rest = not all(size.factors for size in new)  # A -1 takes in an axis that is known of.
+    return 0 if has_rest and any(size.label or size.batch for size in old[:count]) else count
 
 
 class _Sides:
@@ -42,7 +53,7 @@ def _has_moved(was: _Sides, now: _Sides, is_whole: bool) -> bool:
         return True
     if not is_whole:
         return bool(now.after or not was.before) and _has_gained(was.before, now.before, False)
-    is_named = all(size.label for size in was.after)
+    is_named = all(size.label or size.is_resized for size in was.after)
     if is_named and _is_overtaken(was.after, now.after, now.beside):
         return _has_room(now.before, was.before)
     is_inner = bool(was.before and now.after)

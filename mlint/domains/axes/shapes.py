@@ -150,7 +150,9 @@ def size_of(operand: Operand | None) -> Size:
         return ONE
     if number == -1 or not values or UNKNOWN_VALUE in values:
         return ANY_SIZE
-    size = (_worked_out(values[0], at) if len(values) == 1 else None) or symbol(values)
+    # One reading of a shape gives a Part for each value that the tensor can have.
+    is_one_reading = len({each.node if isinstance(each, Part) else each for each in values}) == 1
+    size = (_worked_out(values[0], at) if is_one_reading else None) or symbol(values)
     is_batch = at and len(last_word(at.node)) > 1 and _BATCH.fullmatch(last_word(at.node))
     return size._replace(batch=size.batch or at.node) if at and is_batch else size
 

@@ -24,6 +24,7 @@ class Size(NamedTuple):
     layer: Result | None = None  # It is the number of outputs of this.
     batch: cst.CSTNode | None = None  # This shows that it is the batch.
     batch_of: Result | None = None  # This sequence layer has taken it for the batch.
+    is_resized: bool = False  # It is interpolated, which nobody does to get a single value.
 
     @property
     def is_one(self) -> bool:
@@ -137,8 +138,9 @@ def common(shapes: Sequence[Shape]) -> Shape:
     if len(shapes) == 1:
         return shapes[0]
 
-    # A path that skips a sequence layer, as a loop over layers may, says nothing against it.
+    # A path that skips a layer, as a loop over layers may, says nothing against what that shows.
     taken = [shape for shape in shapes if any(each.batch_of for each in shape.front)]
+    shown = [shape for shape in shapes if any(each.batch for each in shape.front)]
 
     def size(axis: int) -> Size:
         sizes = [shape[axis] for shape in shapes]
@@ -149,8 +151,9 @@ def common(shapes: Sequence[Shape]) -> Shape:
             first.factors if all(each.factors == first.factors for each in sizes) else None,
             first.label if all(each.label is first.label for each in sizes) else None,
             first.layer if all(each.layer for each in sizes) else None,
-            first.batch if all(each.batch for each in sizes) else None,
+            shown[0][axis].batch if shown and all(s[axis].batch for s in shown) else None,
             taken[0][axis].batch_of if taken and all(s[axis].batch_of for s in taken) else None,
+            all(each.is_resized for each in sizes),
         )
 
     rank = shapes[0].rank

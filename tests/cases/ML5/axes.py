@@ -78,6 +78,42 @@ class Sequences(nn.Module):
         return self.lstm(features)[0][:, -1]
 
 
+class Pooled(nn.Module):
+    def __init__(self, options):
+        super().__init__()
+        self.lstm, self.right = nn.LSTM(8, 8), nn.LSTM(8, 8, batch_first=True)
+        self.filters = nn.ModuleList(nn.Conv1d(8, 8, 3) for _ in range(options.depth))
+        self.context = nn.Parameter(torch.zeros(options.width))
+        self.pool = nn.AdaptiveMaxPool1d(1)
+
+    def by_layer(self, x):
+        out, _ = self.lstm(x)  # expect: ML521
+        return self.pool(out.transpose(1, 2))
+
+    def by_product(self, x, weights):
+        out, _ = self.lstm(x)  # expect: ML521
+        return torch.bmm(weights, out)
+
+    def by_attention(self, x):
+        out, _ = self.lstm(x)  # expect: ML521
+        weights = (out @ self.context).softmax(1).unsqueeze(-1)
+        return (out * weights).sum(1)
+
+    def turned_first(self, x, weights):
+        out, _ = self.lstm(x)
+        return self.pool(out.permute(1, 2, 0)), weights.bmm(out.transpose(0, 1))
+
+    def batch_first(self, x, weights):
+        out, _ = self.right(x)
+        return self.pool(out.transpose(1, 2)), torch.bmm(weights, out)
+
+    def after_a_loop(self, x):
+        for layer in self.filters:
+            x = layer(x).relu()
+        _ = self.lstm(x.permute(2, 0, 1)), self.right(x.transpose(1, 2))
+        return self.lstm(x.transpose(1, 2))  # expect: ML521
+
+
 def image_to_tokens(feature_map):
     b, c, h, w = feature_map.size()
     _ = feature_map.view(b, c, w * h)
@@ -134,6 +170,41 @@ def batch_of_one(scores):
     if batch == 1:
         return scores.view(classes, -1)
     return scores.view(classes, -1)  # expect: ML522
+
+
+def after_a_branch(x, is_clipped):
+    if is_clipped:
+        x = torch.clip(x, 0, 1)
+    c, h, w = x.shape
+    _ = x.view(c, h * w)
+    return x.view(h, w, c)  # expect: ML522
+
+
+def leading_one(track):
+    frames = track.shape[1]
+    return track.reshape(frames, 17, 3), track.reshape(frames, -1)
+
+
+def named_leading_one(tokens, heads, size):
+    batch, length, width = tokens.shape
+    return tokens.view(length, heads, size)
+
+
+def resized_positions(table, side):
+    width = table.shape[-1]
+    grid = table.reshape(1, 14, 14, width).permute(0, 3, 1, 2)
+    _ = F.interpolate(grid, size=1).view(1, -1, width)
+    return F.interpolate(grid, size=(side, side)).view(1, -1, width)  # expect: ML522
+
+
+def pooled_elsewhere(x):
+    pooled = squeezed(x)
+    b, c, t = pooled.shape
+    return pooled.view(b, t, c)
+
+
+def squeezed(x):
+    return F.adaptive_avg_pool1d(x, 1)
 
 
 class Heads(nn.Module):

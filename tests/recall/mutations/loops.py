@@ -60,8 +60,15 @@ def hoist_train_call(code):
 
 @mutation("ML515", word=".eval()", example=EPOCHS)
 def drop_eval_calls(code):
-    if _trains_and_evaluates(code):
-        yield [code.remove(each) for each in _switches(code, "eval")]
+    switches = _switches(code, "eval")
+    if _trains_and_evaluates(code) and any(_is_run_after(code, each) for each in switches):
+        yield [code.remove(each) for each in switches]
+
+
+def _is_run_after(code, switch):
+    """A helper elsewhere that is given the model may call `eval()` itself, or never run it."""
+    calls = (c for c in within(code.scope(switch), ast.Call) if c.lineno > switch.lineno)
+    return any(spelled(each.func) == receiver(switch.value) for each in calls)
 
 
 @mutation("ML517", word="zero_grad", example=EPOCHS)

@@ -2,7 +2,7 @@
 
 import ast
 
-from tests.recall.code import called, keyword, mentions, spelled, within
+from tests.recall.code import called, keyword, mentions, receiver, spelled, within
 from tests.recall.registry import mutation
 
 STEP = """
@@ -90,8 +90,15 @@ def drop_batch_first(code):
     for call in code.calls("LSTM", "GRU", "RNN", "MultiheadAttention", "TransformerEncoderLayer"):
         flag = keyword(call, "batch_first")
         is_packed = mentions([*code.around(call, ast.ClassDef), code.tree][0], "pack")
-        if flag and spelled(flag.value) == "True" and not is_packed:
+        if flag and spelled(flag.value) == "True" and not is_packed and not _gets_state(code, call):
             yield [code.replace(flag.value, "False")]
+
+
+def _gets_state(code, layer):
+    """An RNN that is given a state for the other layout raises, so that bug is not silent."""
+    names = {name for _, name, value in code.assignments() if value is layer}
+    calls = (each for each in code.nodes(ast.Call) if spelled(each.func) in names)
+    return called(layer) in ("LSTM", "GRU", "RNN") and any(len(each.args) > 1 for each in calls)
 
 
 @mutation("ML522", word="reshape", example=STEP)
@@ -100,8 +107,18 @@ def drop_transposition(code):
         moved = getattr(call.func, "value", None)
         moved = moved.func.value if called(moved) == "contiguous" else moved
         is_method = called(moved) in ("permute", "transpose") and not _is_torchs(code, moved)
-        if is_method and len(call.args) > 2:
+        if is_method and len(call.args) > 2 and not _is_round_trip(code, moved.func.value, call):
             yield [code.replace(moved, f"({code.source(moved.func.value)})")]
+
+
+def _is_round_trip(code, split, merge):
+    """A channel shuffle without its transposition gives its input back, and mixes nothing."""
+    whole = receiver(split) if called(split) in ("reshape", "view") else None
+    return any(
+        spelled(value) in (f"{whole}.shape", f"{whole}.size()")
+        and name == spelled(ast.Tuple(merge.args))
+        for _, name, value in code.assignments(code.scope(merge))
+    )
 
 
 @mutation("ML523", word="softmax", example=STEP)
