@@ -7,8 +7,8 @@ tokens, not other features. Nothing raises, and the model still learns something
 
 Sizes are followed within the function, through torch's layers and products. Quiet: axes that are
 moved first; a moved axis that is known to be 1; leading axes that are only dropped, as they may be
-1; neighbours that are merged or split, in either order of the factors; a function that is named as
-a shift, since attention's relative shift mixes positions on purpose.
+1; neighbours that are merged or split, in either order of the factors; a size that is listed twice;
+a function that is named as a shift, since attention's relative shift mixes positions on purpose.
 
 Move the axes with `permute` or `transpose`, and reshape only to merge or split neighbours.
 """

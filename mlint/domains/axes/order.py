@@ -17,6 +17,8 @@ def moved_size(old: Shape, new: Sequence[Size]) -> Size | None:
     the same product in both shapes, and likewise those after it.
     """
     sources, targets = [[s for s in sizes if not s.is_one] for sizes in (old.front, new)]
+    if _repeats_a_size(sources, targets):
+        return None
     sources = sources[_dropped_in_front(sources, targets) :]
     for place, size in enumerate(targets):
         for key in size.powers if size.label and min(size.powers.values(), default=0) > 0 else ():
@@ -28,6 +30,12 @@ def moved_size(old: Shape, new: Sequence[Size]) -> Size | None:
             if _has_moved(was, now, is_whole=old.rank is not None):
                 return size
     return None
+
+
+def _repeats_a_size(old: Sequence[Size], new: Sequence[Size]) -> bool:
+    """Then several axes are equally long, and a size does not tell which of them it stands for."""
+    gained = +_difference(new, old)
+    return any(key in gained for size in old if size.label for key in +size.powers)
 
 
 def _dropped_in_front(old: Sequence[Size], new: Sequence[Size]) -> int:

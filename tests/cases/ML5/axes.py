@@ -180,6 +180,11 @@ def after_a_branch(x, is_clipped):
     return x.view(h, w, c)  # expect: ML522
 
 
+def square_blocks(covariance, taps):
+    b, c, t, _, _ = covariance.shape
+    return covariance.reshape(b, c * taps, c * t)
+
+
 def leading_one(track):
     frames = track.shape[1]
     return track.reshape(frames, 17, 3), track.reshape(frames, -1)
