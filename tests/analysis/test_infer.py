@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mlint.syntax import cst
-from mlint.toolkit import constant, infer, may_be_same, scope_of
+from mlint.toolkit import NEARBY, constant, infer, may_be_same, scope_of
 from tests.analysis.support import described, probed
 
 LIBRARY = """
@@ -112,6 +112,22 @@ def inferred(node):
 @pytest.mark.parametrize("text", ALONE)
 def test_values(text):
     assert probed(inferred, text) == [ALONE[text]]
+
+
+def test_nearby_sees_attributes_but_no_caller_and_no_helper():
+    text = """
+def two(): return 2
+class A:
+    def __init__(self, n): self.sizes = [1, n]
+    def f(self, x): probe({})
+A(3).f(4)
+"""
+
+    def nearby(spelled):
+        return probed(lambda node: constant(node, NEARBY) in (1, 2, 3, 4), text.format(spelled))
+
+    assert nearby("self.sizes[0]") == [True]
+    assert nearby("two()") == nearby("self.sizes[1]") == nearby("x") == [False]
 
 
 @pytest.mark.parametrize("text", WITH_LIBRARY)
