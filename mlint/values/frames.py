@@ -149,9 +149,26 @@ def frame_of(target: Target) -> Frame | None:
     if isinstance(value, Definition) and isinstance(value.symbol, Class):
         found = class_attribute(value.symbol, "__init__")
         function = next((each for each in found if isinstance(each, Function)), None)
-        built = Instance(value.symbol, invocation.call, invocation)
+        built = built_by(value.symbol, invocation)
         return enter(Routine(function, built, None), invocation) if function else None
     return enter(value, invocation) if isinstance(value, Routine) else None
+
+
+def built_by(cls: Class, invocation: Invocation) -> Instance:
+    """One that is built within another of its class forgets its arguments, or they would nest."""
+    is_nested = cls in _classes_around(invocation.context)
+    return Instance(cls, invocation.call, None if is_nested else invocation)
+
+
+@remembered
+def _classes_around(context: Context) -> frozenset[Class | str]:
+    """Of the objects whose methods are running, and of those within which these were built."""
+    if not isinstance(context, Frame):
+        return frozenset()
+    found = _classes_around(context.invocation.context) if context.invocation else frozenset()
+    if not isinstance(owner := context.receiver, Instance):
+        return found
+    return found | {owner.cls} | _classes_around(owner.context)
 
 
 def frames_of(call: cst.Call, context: Context = None) -> list[Frame]:
@@ -181,9 +198,13 @@ def _is_beyond_sight(routine: Routine, invocation: Invocation) -> bool:
 
 
 def _is_running(routine: Routine, invocation: Invocation) -> bool:
+    """On any object of that class: one with parts of its own class would branch for ever."""
     frames = (each.context for each in (invocation, *invocations_of(invocation.context)))
+    kind = getattr(routine.receiver, "cls", routine.receiver)
     return any(
-        isinstance(frame, Frame) and (frame.code, frame.receiver) == routine.fields[:2]
+        isinstance(frame, Frame)
+        and frame.code is routine.code
+        and getattr(frame.receiver, "cls", frame.receiver) == kind
         for frame in frames
     )
 

@@ -14,7 +14,7 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
 from mlint.values.classes import is_module, outside_bases
-from mlint.values.frames import distance, enter, invocation_of, shortened, targets
+from mlint.values.frames import built_by, distance, enter, invocation_of, shortened, targets
 from mlint.values.inference import attribute_of, infer, meaning_of, outcome, result_of
 from mlint.values.model import (
     MAX_ENCLOSURE,
@@ -154,7 +154,7 @@ def _of_constant(value: Constant, invocation: Invocation) -> Values:
 def _of_class(value: Definition, invocation: Invocation) -> Values:
     if not isinstance(value.symbol, Class):
         return only(outcome("", invocation))
-    return only(Instance(value.symbol, invocation.call, invocation))
+    return only(built_by(value.symbol, invocation))
 
 
 @result_of.register(Outside)
