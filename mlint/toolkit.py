@@ -37,7 +37,6 @@ from mlint.semantic.idle import is_displayed, is_probe
 from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, Store, body_of, scope_of, scopes_with, span_of
-from mlint.semantic.selection import is_selected
 from mlint.syntax import cst
 from mlint.syntax.digests import Construct
 from mlint.syntax.outline import Class, Function, Outline

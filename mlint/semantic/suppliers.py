@@ -12,7 +12,7 @@ from mlint.semantic.imports import is_outside
 from mlint.semantic.memo import lasting_query
 from mlint.syntax.digests import GIVEN, Construct, Digest
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
-from mlint.syntax.slices import ANY_ATTRIBUTE, FOR_THE_BASE
+from mlint.syntax.slices import FOR_THE_BASE
 from mlint.syntax.spellings import Dotted, Import
 
 MAX_CROSSINGS = 2  # from file to file, on the way to a mark
@@ -84,15 +84,16 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     owner, own = None, ("", "")
     if isinstance(method, Function) and method.owner:
         owner, own = method.owner, (method.receiver, "super")
+    attributes = _attributes(owner) if owner else {}
     found: list[Symbol | Slice | Import] = []
     for path in digest.read_paths:
         if path[0] in outline.members:
             found += outline.members[path[0]]
-        elif owner and path[0] in own and len(path) > 1:
-            found += _own_members(owner, path[1])
+        elif path[0] in own and len(path) > 1:
+            found += attributes.get(path[1], ())
     if owner and own[0] in digest.called:
-        found += _own_members(owner, "forward")
-    elif owner and code is method and own[:1] in digest.paths and "super" not in digest.called:
+        found += attributes.get("forward", ())
+    elif owner and code is method and ("self",) in digest.paths and "super" not in digest.called:
         found.append(owner)  # Whoever is given `self` may ask it for anything.
     if isinstance(code, Assignment):
         found += [each for each in outline.functions if code.name in each.digest.shared]
@@ -137,13 +138,16 @@ def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -
         elif type(each) is Class:
             found.append((each, Link.CLASS, False))
             classes.append(each)
+    built = set(classes)
     classes += [each for each in declared if type(each) is Class]
     words = {word for path in user.paths for word in path[1:]} if classes else set()
     for cls in classes:
         members = _members(cls)
         for word in members.keys() & words:
             found += [(m, Link.NAMED_MEMBER, _hands_over(m, user)) for m in members[word]]
-        for word in members.keys() & _RUN_UNNAMED:
+        for word in members.keys() & (
+            _RUN_UNNAMED if cls in built else _RUN_UNNAMED - {"__init__"}
+        ):
             found += [(member, Link.USUAL_MEMBER, False) for member in members[word]]
     return found
 
@@ -189,14 +193,9 @@ def _along(found: tuple[Symbol, ...], path: Dotted) -> tuple[Symbol, ...]:
     return found + _along(symbols.follow(tuple(modules), path[1:2]), path[1:]) if modules else found
 
 
-def _own_members(cls: Class, name: str) -> list[Function | Assignment | Slice]:
-    """What defines or sets `self.name`."""
-    table = _attributes(cls)
-    return table[name] if name in table else table.get(ANY_ATTRIBUTE, [])
-
-
 @lasting_query(start={})
 def _attributes(cls: Class) -> dict[str, list[Function | Assignment | Slice]]:
+    """What defines or sets each attribute of `self`."""
     found: dict[str, list[Function | Assignment | Slice]] = {}
     family = [each for each in symbols.ancestry(cls) if isinstance(each, Class)]
     for ancestor in family:

@@ -32,6 +32,7 @@ _CONSTRUCTS: dict[type, Construct] = {
     ast.ClassDef: Construct.CLASS,
 }
 _TYPE_TESTS = frozenset({"isinstance", "issubclass"})
+_LOOKUPS = (ast.In, ast.NotIn)
 _BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 # Fields that hold no code that runs.
 _SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "names", "name", "type_comment", "simple"}
@@ -98,8 +99,8 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
         digest.stored = frozenset([path[-1] for path in targets])
     constructs = {_CONSTRUCTS[kind] for kind in _CONSTRUCTS.keys() & nodes.keys()}
     _note_statements(digest, nodes)
-    if not _TYPE_TESTS.isdisjoint(called):
-        unread += _only_tested(calls, paths)
+    if ast.Compare in nodes or not _TYPE_TESTS.isdisjoint(called):
+        unread += _only_tested(nodes, paths)
     digest.unread = tuple(unread)
     constructs.update(_constructs_in(digest, nodes))
     is_function = len(roots) == 1 and type(roots[0]) in FUNCTIONS
@@ -144,8 +145,10 @@ def _note_statements(digest: Digest, nodes: _Nodes) -> None:
     digest.aliases = aliases
 
 
-def _only_tested(calls: list[ast.Call], paths: list[Dotted]) -> list[Dotted]:
-    given = (c.args[1] for c in calls if c.args[1:] and word_of(c.func) in _TYPE_TESTS)
+def _only_tested(nodes: _Nodes, paths: list[Dotted]) -> list[Dotted]:
+    """What `isinstance` tests against, or `in` looks into, is neither run nor handed on."""
+    given = [c.args[1] for c in nodes[ast.Call] if c.args[1:] and word_of(c.func) in _TYPE_TESTS]
+    given += [each.comparators[0] for each in nodes[ast.Compare] if type(each.ops[0]) in _LOOKUPS]
     tested = [path_of(each) for node in given for each in getattr(node, "elts", [node])]
     return [path for path in set(tested) if path and tested.count(path) == paths.count(path)]
 

@@ -50,7 +50,7 @@ class Digest:
     returned: frozenset[str] = NO_WORDS  # and the values that it returns
     defined: frozenset[str] = NO_WORDS  # functions: itself, and those inside it
     shared: frozenset[str] = NO_WORDS  # declared `global`
-    unread: Collection[Dotted] = ()  # paths that are only assigned, or given to `isinstance`
+    unread: Collection[Dotted] = ()  # paths that are only assigned, or tested against
     declared: Collection[Dotted] = ()  # in the annotations of its parameters
     loose: tuple[str, ...] = ()  # names that are in no path: keywords, and those behind aliases
     imports: Sequence[tuple[str, Import]] = ()

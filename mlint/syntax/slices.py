@@ -14,7 +14,6 @@ from mlint.facts.passing import ADDS_MANY, ADDS_ONE
 from mlint.syntax.digests import GIVEN, Construct, Digest
 from mlint.syntax.spellings import DEFINITIONS, Dotted, word_of
 
-ANY_ATTRIBUTE = "*"  # the key of what is set by name, as `add_module` does
 FOR_THE_BASE = "()"  # the key of what is given to the constructor of a base
 
 _FILLS = ADDS_ONE | ADDS_MANY
@@ -78,7 +77,8 @@ def _fed_by_call(call: ast.Call, receiver: str) -> Iterator[str]:
     holders = list(_holders(getattr(call.func, "value", None), receiver))
     is_helper = holders in ([], [receiver])
     if word in _SETS_BY_NAME and is_helper:
-        yield f".{ANY_ATTRIBUTE}"
+        names = (getattr(each, "value", None) for each in call.args[:2])
+        yield from (f".{name}" for name in names if isinstance(name, str))
     elif word == "__init__":
         yield f".{FOR_THE_BASE}"
     elif is_helper:  # It may fill what it is given.

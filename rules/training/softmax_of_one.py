@@ -45,7 +45,6 @@ from mlint.toolkit import (
     Scope,
     Uses,
     cst,
-    is_selected,
     last_word,
     only,
     rule,
@@ -113,14 +112,14 @@ def _normalized_size(applied: Result) -> Size | None:
 
 def _class_axes(scope: Scope) -> Iterator[tuple[cst.CSTNode, Size, Context]]:
     """Of each categorical loss, unless a softmax before it is reported."""
-    for loss in LOSSES.calls_from(scope) if is_selected(LOSSES.site, scope) else ():
+    for loss in LOSSES.calls_from(scope):
         if has_several_outputs(loss.subject):
             continue
         shape, squashed = known_shape(loss.subject), probabilities(loss.subject)
         is_softmax = squashed and squashed.operation in SOFTMAXES
         if not is_softmax:
             yield loss.node, shape[1 if shape.rank else -1], loss.context
-    for compiled in keras.compilations(scope) if is_selected(keras.COMPILES_A_MODEL, scope) else ():
+    for compiled in keras.compilations(scope):
         last = compiled.outputs[0] if len(compiled.outputs) == 1 else None
         is_categorical = "Categorical" in compiled.loss_class
         if is_categorical and isinstance(last, Result) and not _normalized_size(last):

@@ -23,6 +23,7 @@ from mlint.facts.losses import (
 )
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
+from mlint.semantic.selection import is_selected
 from mlint.syntax.outline import Class
 from mlint.syntax.sites import Calls, Imports, Reaches, Uses
 from mlint.values.calls import method_name, receiver
@@ -63,6 +64,8 @@ class Compilation(NamedTuple):
 
 
 def compilations(scope: Scope) -> Iterator[Compilation]:
+    if not is_selected(COMPILES_A_MODEL, scope):
+        return
     for body, context in runs_from(scope, partial(leads_to, _COMPILES)):
         for call in body.calls:
             if method_name(call) != "compile" or is_ruled_out(call, context):

@@ -15,11 +15,13 @@ from mlint.syntax.sites import Reaches
 from mlint.values.classes import method
 from mlint.values.constants import truth
 from mlint.values.containers import entries
+from mlint.values.data import is_computed
 from mlint.values.evidence import tests_passed
 from mlint.values.frames import frames_of
 from mlint.values.inference import infer
 from mlint.values.model import (
     MAX_CALLS,
+    At,
     Context,
     Frame,
     Instance,
@@ -74,10 +76,19 @@ def _started(call: cst.Call, context: Context) -> Iterator[Frame]:
 
 
 def handed_to(frame: Frame) -> Iterator[Value]:
-    """Its arguments, and those that its object was built with."""
+    return (value for each in calls_that_supply(frame) for value in given_by(each))
+
+
+def calls_that_supply(frame: Frame) -> Iterator[Invocation]:
+    """Its own, and the one that built its object."""
     built = frame.receiver.invocation if isinstance(frame.receiver, Instance) else None
-    for invocation in filter(None, (frame.invocation, built)):
-        for operand in (*invocation.positional, *(given for _, given in invocation.keywords)):
+    return filter(None, (frame.invocation, built))
+
+
+def given_by(invocation: Invocation) -> Iterator[Value]:
+    """Less the tensors, since working those out would read whole models."""
+    for operand in (*invocation.positional, *(given for _, given in invocation.keywords)):
+        if not (isinstance(operand, At) and is_computed(operand.node)):
             yield from infer(operand)
 
 
