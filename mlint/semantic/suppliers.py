@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 from typing import TypeAlias
 
 from mlint.semantic import symbols
@@ -89,12 +90,10 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     for path in digest.read_paths:
         if path[0] in outline.members:
             found += outline.members[path[0]]
-        elif path[0] in own and len(path) > 1:
+        elif len(path) > 1 and digest.aliases.get(path[0], path[0]) in own:
             found += attributes.get(path[1], ())
     if owner and own[0] in digest.called:
         found += attributes.get("forward", ())
-    elif owner and code is method and ("self",) in digest.paths and "super" not in digest.called:
-        found.append(owner)  # Whoever is given `self` may ask it for anything.
     if isinstance(code, Assignment):
         found += [each for each in outline.functions if code.name in each.digest.shared]
     declared = [each for path in digest.declared for each in outline.members.get(path[0], ())]
@@ -138,6 +137,12 @@ def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -
         elif type(each) is Class:
             found.append((each, Link.CLASS, False))
             classes.append(each)
+    if type(code) is Function and code.owner and (code.receiver,) in user.paths:
+        # A helper that is given `self` reads its attributes.
+        attributes = _attributes(code.owner)
+        helpers = [f.digest.names for f, _, _ in found if type(f) is Function and not f.owner]
+        read = (piece for word in attributes.keys() & chain(*helpers) for piece in attributes[word])
+        found += [(each, Link.VALUE, True) for each in read if type(each) is Slice]
     built = set(classes)
     classes += [each for each in declared if type(each) is Class]
     words = {word for path in user.paths for word in path[1:]} if classes else set()

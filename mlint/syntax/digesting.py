@@ -73,6 +73,8 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
                 word = word_of(node.func)
                 if called.get(word, -1) < len(node.args):
                     called[word] = len(node.args)
+                if word == "getattr":
+                    paths += _read_by_name(node)
                 pending += node.args
                 pending.append(node.func)
                 for keyword in node.keywords:
@@ -110,6 +112,12 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
     if is_function:
         digest.slices = slices_of(digest, statements, ends, paths, nodes[ast.NamedExpr])
     return digest
+
+
+def _read_by_name(call: ast.Call) -> list[Dotted]:
+    """`getattr(a, "b")` counts as `a.b`."""
+    name = getattr(call.args[1], "value", None) if call.args[1:] else None
+    return [(*(path_of(call.args[0]) or ("",)), name)] if isinstance(name, str) else []
 
 
 def _words(found: Iterable[Any]) -> frozenset[Any]:

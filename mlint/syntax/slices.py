@@ -36,7 +36,7 @@ def slices_of(
     feeding: dict[str, list[Dotted]] = {}  # by variable, or by attribute after a dot
     for statement, start, end in zip(statements[1:], ends, ends[1:], strict=False):
         share = paths if type(statement) in DEFINITIONS else paths[start:end]
-        for key in _fed_by(statement, share, receiver):
+        for key in _fed_by(statement, share, receiver, digest.stored):
             feeding.setdefault(key, []).extend(share)
     signature, header = function.args, [GIVEN, *paths[: ends[0]]]
     for each in (*signature.args, *signature.kwonlyargs, signature.vararg, signature.kwarg):
@@ -57,7 +57,9 @@ def _setting_receiver(function: ast.FunctionDef, digest: Digest) -> str:
     return receiver if is_filling and receiver == "self" else ""
 
 
-def _fed_by(statement: Any, paths: list[Dotted], receiver: str) -> Iterator[str]:
+def _fed_by(
+    statement: Any, paths: list[Dotted], receiver: str, stored: frozenset[str]
+) -> Iterator[str]:
     kind = type(statement)
     if kind is ast.Assign or kind is ast.AnnAssign or kind is ast.AugAssign:
         for target in statement.targets if kind is ast.Assign else [statement.target]:
@@ -67,12 +69,12 @@ def _fed_by(statement: Any, paths: list[Dotted], receiver: str) -> Iterator[str]
     elif kind in DEFINITIONS:
         yield statement.name
     elif kind is ast.Expr and type(call := statement.value) is ast.Call:
-        yield from _fed_by_call(call, receiver)
+        yield from _fed_by_call(call, receiver, stored)
     elif kind not in _TESTS:
         yield from (path[0] for path in paths if path[0])
 
 
-def _fed_by_call(call: ast.Call, receiver: str) -> Iterator[str]:
+def _fed_by_call(call: ast.Call, receiver: str, stored: frozenset[str]) -> Iterator[str]:
     word = word_of(call.func)
     holders = list(_holders(getattr(call.func, "value", None), receiver))
     is_helper = holders in ([], [receiver])
@@ -83,7 +85,8 @@ def _fed_by_call(call: ast.Call, receiver: str) -> Iterator[str]:
         yield f".{FOR_THE_BASE}"
     elif is_helper:  # It may fill what it is given.
         for given in (*call.args, *(each.value for each in call.keywords)):
-            yield from _holders(given, receiver) if type(given) is not ast.Subscript else ()
+            if type(given) is ast.Name or word_of(given) in stored:
+                yield from _holders(given, receiver)
     yield from (key for key in holders if key[0] != "." or word in _FILLS)
 
 

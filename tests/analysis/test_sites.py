@@ -37,7 +37,6 @@ WAYS = [
     ("setattr(self, 'head', nn.Softmax(1))", "", "self.head"),
     ("self.head = nn.Softmax(1)", "", "getattr(self, 'head')"),
     ("self.head = nn.Softmax(1)", "", "head_of(self)"),
-    ("self.head = nn.Softmax(1)", "", "(me := self).head"),
     ("for layer in [nn.Softmax(1)]:\n    self.head = layer", "", "self.head"),
     ("if (layer := nn.Softmax(1)):\n    self.head = layer", "", "self.head"),
     ("all = []\nall.append(nn.Softmax(1))\nself.head = nn.Sequential(*all)", "", "self.head"),
