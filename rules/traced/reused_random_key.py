@@ -8,9 +8,10 @@ named like a key or comes from `jax.random`.
 Quiet: samplers that do not depend on each other, such as `normal` and `randint`; a draw and a
 `split`; branches that exclude each other, those of `where` too; a method in between that advances
 `self.key`; `choice` or `permutation` of two arrays that are to stay paired; splits and helpers in
-two cells of a notebook; and test files. It is a warning where the harm is not certain: when one
-helper gets the key twice, when a helper splits it, for draws in two cells, and for the example
-input of an `init`.
+two cells of a notebook; `randint` over a single number; and test files. It is a warning where the
+harm is not certain: when one helper gets the key twice, for two splits whose keys are not seen to
+feed draws that depend on each other, for draws in two cells, for a draw that its function never
+reads, and for the example input of an `init`.
 
 Split the key, and give each use a key of its own.
 
@@ -29,6 +30,7 @@ from mlint.domains.tracing.keys import (
     FLAX_STREAM,
     Consumption,
     consumptions,
+    groups_fed,
     is_test_file,
 )
 from mlint.facts import jax_api
@@ -132,11 +134,17 @@ def _is_paired(one: cst.Call, other: cst.Call) -> bool:
 
 
 def _may_be_harmless(first: Consumption, second: Consumption) -> bool:
-    if _is_example_input(first.call) or _is_example_input(second.call):
+    if any(_is_example_input(each.call) or _is_unread(each) for each in (first, second)):
         return True
-    if first.is_direct and second.is_direct:
-        return False
-    return first.sampler is second.sampler or first.group == "split"
+    is_direct = first.is_direct and second.is_direct
+    if first.group == "split":
+        return not is_direct or groups_fed(first.call).isdisjoint(groups_fed(second.call))
+    return not is_direct and first.sampler is second.sampler
+
+
+def _is_unread(use: Consumption) -> bool:
+    """A helper may keep its draw, and another file may read a global."""
+    return use.is_direct and scope_of(use.call).is_function and not derived_uses(use.call, SHALLOW)
 
 
 def _is_example_input(draw: cst.Call) -> bool:

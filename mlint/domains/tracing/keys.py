@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlint.domains.tracing.dependence import holders_of
+from mlint.domains.tracing.dependence import holders_of, ingredients
 from mlint.domains.tracing.functions import frames_run, lambda_around, scope_run_by
 from mlint.facts import jax_api
 from mlint.semantic.bindings import bindings_of, uses_of
@@ -26,7 +26,7 @@ from mlint.values.evidence import tests_passed
 from mlint.values.frames import bound_operand
 from mlint.values.identity import Trail
 from mlint.values.inference import infer
-from mlint.values.model import SHALLOW, At, Context, Frame, Instance
+from mlint.values.model import ALONE, SHALLOW, At, Context, Frame, Instance
 from mlint.values.names import called
 
 FLAX_STREAM = "rngs"  # `apply(..., rngs={"dropout": key})` draws from the key too.
@@ -73,9 +73,15 @@ def consumptions(scope: Scope, context: Context = None) -> tuple[Consumption, ..
     return tuple(each for each in found if _is_fixed_place(each.key))
 
 
+def groups_fed(split: cst.Call) -> set[str]:
+    """Equal keys do no harm until samplers of one group draw from them."""
+    draws = (each for each in consumptions(scope_of(split), ALONE) if each.group != "split")
+    return {each.group for each in draws if split.func in ingredients(each.key)}
+
+
 def _consumed_by(call: cst.Call, context: Context) -> Iterator[Consumption]:
     if called(call) in jax_api.KEY_CONSUMERS:
-        if key := argument(call, 0, "key"):
+        if (key := argument(call, 0, "key")) and not _has_one_outcome(call):
             yield Consumption(call, source_of_key(key), _group_of(call), (call,))
         return
     streams = (
@@ -95,6 +101,14 @@ def _consumed_by(call: cst.Call, context: Context) -> Iterator[Consumption]:
             for key, inner in _consumed_from_outside(frame):
                 if key is inner.key or scope_of(key) is scope_of(call):
                     yield Consumption(call, source_of_key(key), inner.group, (call, *inner.way))
+
+
+def _has_one_outcome(draw: cst.Call) -> bool:
+    if called(draw) != f"{jax_api.RANDOM}randint":
+        return False
+    bounds = argument(draw, 2, "minval"), argument(draw, 3, "maxval")
+    low, high = (constant(each, SHALLOW) for each in bounds)
+    return isinstance(low, int) and high == low + 1
 
 
 def _may_be_key(node: cst.BaseExpression) -> bool:

@@ -147,3 +147,8 @@ targets = jnp.sin(inputs) + jr.normal(KEY, (4,))  # expect: ML601
 batch = jr.split(KEY, 5)
 # %%
 rollouts = jr.split(KEY, 64), noise(KEY, 3)
+
+
+def one_outcome(key):
+    lane, only = jr.randint(key, (), 0, 3), jr.randint(key, (), minval=0, maxval=1)
+    return lane, only, jr.randint(key, (), 0, 2)  # expect: ML601
