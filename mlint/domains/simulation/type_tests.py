@@ -67,6 +67,8 @@ def _types_of_all(groups: Iterable[Values]) -> frozenset[str]:
 def _types(value: Value) -> frozenset[str]:
     if isinstance(value, Outside) or is_none(value):
         return frozenset({_named(getattr(value, "name", "None"))})
+    if isinstance(value, Constant) and isinstance(value.value, str):
+        return frozenset({OTHER})  # It stands in for a class whose import failed.
     if isinstance(value, Definition) and isinstance(value.symbol, Class):
         return frozenset({UNRESOLVED if _is_structural(value.symbol) else OTHER})
     if isinstance(value, Result) and value.operation == "type":
