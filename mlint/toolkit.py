@@ -102,7 +102,7 @@ from mlint.values.model import (
     only,
 )
 from mlint.values.moves import Use
-from mlint.values.names import called, is_self, origins, qualified_name, self_attribute
+from mlint.values.names import called, called_word, is_self, origins, qualified_name, self_attribute
 from mlint.values.results import calls_of, operations
 from mlint.values.timeline import Loop, Moment, Timeline, nearest, reachable, timeline
 from mlint.values.types import types_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -39,8 +39,10 @@ _SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "names", "name", "type_
 _SKIPPED |= {"posonlyargs", "args", "vararg", "kwonlyargs", "kwarg", "kwd_attrs", "conversion"}
 
 
-def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
-    """Without `with_blocks`, the statements inside these are left out."""
+def digest_of(
+    roots: Sequence[ast.AST], aliases: Mapping[str, str], with_blocks: bool = True
+) -> Digest:
+    """`aliases` are the file's. Without `with_blocks`, the statements inside these are left out."""
     paths: list[Dotted] = []
     loose: list[str] = []
     targets: list[Dotted] = []
@@ -104,7 +106,7 @@ def digest_of(roots: Sequence[ast.AST], with_blocks: bool = True) -> Digest:
     if ast.Compare in nodes or not _TYPE_TESTS.isdisjoint(called):
         unread += _only_tested(nodes, paths)
     digest.unread = tuple(unread)
-    constructs.update(_constructs_in(digest, nodes))
+    constructs.update(_constructs_in(digest, nodes, {**aliases, **digest.aliases}))
     is_function = len(roots) == 1 and type(roots[0]) in FUNCTIONS
     if is_function:
         constructs.update(_note_function(digest, statements[0], nodes))
@@ -161,7 +163,9 @@ def _only_tested(nodes: _Nodes, paths: list[Dotted]) -> list[Dotted]:
     return [path for path in set(tested) if path and tested.count(path) == paths.count(path)]
 
 
-def _constructs_in(digest: Digest, nodes: _Nodes) -> Iterator[Construct]:
+def _constructs_in(
+    digest: Digest, nodes: _Nodes, aliases: Mapping[str, str]
+) -> Iterator[Construct]:
     is_stored = any(type(each.ctx) is ast.Store for each in nodes[ast.Subscript])
     if is_stored or "out" in digest.loose:
         yield Construct.IN_PLACE_WRITE
@@ -171,10 +175,12 @@ def _constructs_in(digest: Digest, nodes: _Nodes) -> Iterator[Construct]:
     for node in nodes[ast.withitem]:
         if type(node.context_expr) is ast.BoolOp:
             yield Construct.JOINED_CONTEXTS
-    if sizes.has_single_output(nodes):
+    if sizes.has_single_output(nodes, aliases):
         yield Construct.SINGLE_OUTPUT
-    reshapes = "view" in digest.called or "reshape" in digest.called
-    if reshapes and sizes.displaces_a_size(nodes, digest.names):
+    reshapes = (
+        "view" in digest.called or "reshape" in digest.called or "reshape" in aliases.values()
+    )
+    if reshapes and sizes.displaces_a_size(nodes, digest.names, aliases):
         yield Construct.DISPLACED_SIZE
 
 
@@ -198,7 +204,8 @@ def _note_function(digest: Digest, node: ast.FunctionDef, nodes: _Nodes) -> Iter
     digest.declared = tuple(set(_named_by(notes)))
     if len(nodes[ast.FunctionDef] + nodes[ast.AsyncFunctionDef]) > 1:
         yield Construct.INNER_FUNCTION
-        inside = digest_of([each for each in statements_in(node.body) if type(each) in DEFINITIONS])
+        inner = [each for each in statements_in(node.body) if type(each) in DEFINITIONS]
+        inside = digest_of(inner, {})
         if not inside.defined.isdisjoint(inside.names):
             yield Construct.INNER_RECURSION
 

@@ -57,7 +57,7 @@ def _read(outline: Outline, body: list[ast.stmt], owner: Class | None) -> Iterat
             cls.first, cls.is_unconditional = node.lineno, not node.col_offset
             outline.classes.append(cls)
             outline.bind(cls.name, cls, owner)
-            yield digest_of([node], with_blocks=False)
+            yield digest_of([node], outline.aliases, with_blocks=False)
             yield from _read(outline, node.body, cls)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             _import(outline, node, owner)
@@ -87,7 +87,7 @@ def _function(
             first -= 1
     parameters = node.args.posonlyargs or node.args.args
     receiver = parameters[0].arg if parameters else ""
-    decorators, digest = _paths(node.decorator_list), digest_of([node])
+    decorators, digest = _paths(node.decorator_list), digest_of([node], outline.aliases)
     function = Function(node.name, outline, owner, decorators, digest, first, last, receiver)
     function.is_unconditional = not node.col_offset
     outline.functions.append(function)
@@ -95,7 +95,7 @@ def _function(
 
 
 def _statement(outline: Outline, node: ast.stmt, owner: Class | None) -> Digest:
-    digest = digest_of([node], with_blocks=False)
+    digest = digest_of([node], outline.aliases, with_blocks=False)
     if isinstance(node, ast.AnnAssign) and owner and isinstance(node.target, ast.Name):
         owner.fields.append(node.target.id)
         if not node.value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
@@ -15,13 +16,15 @@ _COUNTS_OUTPUTS = re.compile(r"out|cla|cls|unit|filter|label|target|action|_nc$"
 _Place = tuple[int, int | None]  # an axis, and the rank if that is known
 
 
-def displaces_a_size(nodes: dict[type, list[Any]], names: frozenset[str]) -> bool:
+def displaces_a_size(
+    nodes: dict[type, list[Any]], names: frozenset[str], aliases: Mapping[str, str]
+) -> bool:
     """Whether a reshape that is not chained to a transposition lists a size that the code reads
     from a shape, either at another place than it is read from, or after axes have been moved."""
-    calls = [node for node in nodes[ast.Call] if _word(node.func) in _RESHAPING]
+    calls = [node for node in nodes[ast.Call] if _callee(node, aliases) in _RESHAPING]
     calls = [call for call in calls if not _is_transposed(getattr(call.func, "value", None))]
     places = _named_places(nodes[ast.Assign]) if calls else {}
-    moves = [_start(node) for node in nodes[ast.Call] if _word(node.func) in _TRANSPOSING]
+    moves = [_start(node) for node in nodes[ast.Call] if _callee(node, aliases) in _TRANSPOSING]
     moves += [(0, 0)] * ("T" in names)
     for call in calls:
         axes = [[_places_in(f, places) for f in _factors(size)] for size in _listed_sizes(call)]
@@ -107,13 +110,13 @@ def _is_projected(call: ast.Call) -> bool:
     return type(inner) is ast.Call and _word(holder) == "self"
 
 
-def has_single_output(nodes: dict[type, list[Any]]) -> bool:
+def has_single_output(nodes: dict[type, list[Any]], aliases: Mapping[str, str]) -> bool:
     """Whether an argument, an attribute or a default is a 1 that may be a number of outputs."""
     named: list[tuple[str | None, Any]] = []
     for call in nodes[ast.Call]:
         if call.keywords:
             named += [(each.arg, each.value) for each in call.keywords]
-        if call.args and _word(call.func) < "_" and _builds_one_output(call):
+        if call.args and (word := _callee(call, aliases)) < "_" and _builds_one_output(call, word):
             return True
     for signature in nodes[ast.arguments]:
         names = [each.arg for each in reversed(signature.args)]
@@ -123,8 +126,7 @@ def has_single_output(nodes: dict[type, list[Any]]) -> bool:
     return any(_COUNTS_OUTPUTS.search(name or "") for name in ones)
 
 
-def _builds_one_output(call: Any) -> bool:
-    word = _word(call.func)
+def _builds_one_output(call: Any, word: str) -> bool:
     if word == "Parameter" and call.args:
         made = (node for node in ast.walk(call.args[0]) if type(node) is ast.Call and node.args)
         return any(_is_one(size) for each in made for size in _listed_sizes(each)[1:][-1:])
@@ -146,6 +148,11 @@ def _number(node: Any) -> int | None:
 
 def _start(node: Any) -> tuple[int, int]:
     return node.lineno, node.col_offset
+
+
+def _callee(call: Any, aliases: Mapping[str, str]) -> str:
+    function = call.func
+    return aliases.get(function.id, function.id) if type(function) is ast.Name else _word(function)
 
 
 def _word(node: Any) -> str:

@@ -10,6 +10,7 @@ from mlint.semantic.flow import Binding
 from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
 from mlint.syntax.outline import Symbol
+from mlint.syntax.trees import last_word
 from mlint.values.inference import branches, infer
 from mlint.values.model import (
     SHALLOW,
@@ -85,6 +86,12 @@ def _name(value: Value) -> str:
 def called(node: cst.CSTNode | Origin | None) -> str:
     """The qualified name of the function, if `node` is a call."""
     return qualified_name(node.func) if isinstance(node, cst.Call) else ""
+
+
+def called_word(call: cst.Call) -> str:
+    """The last word of what it calls, with an alias undone."""
+    is_bare = isinstance(call.func, cst.Name)
+    return (called(call).rpartition(".")[2] if is_bare else "") or last_word(call.func)
 
 
 def is_self(node: cst.CSTNode | None) -> bool:

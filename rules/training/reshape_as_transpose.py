@@ -32,6 +32,7 @@ from mlint.toolkit import (
     Report,
     Result,
     Scope,
+    called_word,
     cst,
     last_word,
     method_name,
@@ -49,7 +50,7 @@ TRANSPOSITIONS = last_words(PERMUTATIONS | SWAPS | MOVES_AXIS)
 def check(scope: Scope) -> Iterator[Report]:
     for call in () if "shift" in scope.name.lower() else scope.calls:
         # Callers and helpers are dear to follow, so they only get to clear what looks wrong here.
-        is_suspect = last_word(call.func) in ("view", "reshape") and _moved_by(call, NEARBY)
+        is_suspect = called_word(call) in ("view", "reshape") and _moved_by(call, NEARBY)
         if is_suspect and (moved := _moved_by(call, None)) and not _is_case_of_one(call):
             yield Report(
                 call,
@@ -87,4 +88,4 @@ def _is_chained_to_transposition(reshape: Result) -> bool:
     node = reshape.subject.node if isinstance(reshape.subject, At) else None
     while isinstance(node, cst.Call) and method_name(node) == "contiguous":
         node = receiver(node)
-    return isinstance(node, cst.Call) and last_word(node.func) in TRANSPOSITIONS
+    return isinstance(node, cst.Call) and called_word(node) in TRANSPOSITIONS

@@ -6,8 +6,15 @@ import re
 import tokenize
 from itertools import pairwise
 
-# The rules say that these names state an intention.
-TELLING = re.compile(r"best|^out$|in_?place|^_+$|^rmse$")
+# The names that rules read on purpose, as docs/accuracy.md lists them.
+TELLING = re.compile(
+    r"""best|^out$|in_?place|^_+$|^retrain$  # an intention
+    |^(model|optimizer|scaler|accelerator|criterion|rmse)$|loader$  # a part in the training
+    |^(x_test|val_set|testset|labels|logits|saved_predictions)$  # what the data is
+    |^(rng|batch_size|strength|stride|padding|dilation|dropout|momentum)$  # a key or a setting
+    """,
+    re.VERBOSE,
+)
 LIBRARIES = ("torch", "numpy", "collections", "typing", "functools", "copy")
 
 
@@ -43,6 +50,8 @@ def renamed(text):
     tree = ast.parse(text)
     kept = {node.arg for node in ast.walk(tree) if isinstance(node, ast.keyword)}
     for node in ast.walk(tree):
+        if isinstance(node, ast.keyword) and node.arg == "static_argnames":
+            kept.update(each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
         kept.update(
             getattr(node, "names", ()) if isinstance(node, ast.Global | ast.Nonlocal) else ()
         )

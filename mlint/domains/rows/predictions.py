@@ -32,6 +32,7 @@ from mlint.values.model import (
     Value,
     Values,
 )
+from mlint.values.names import called_word
 from mlint.values.results import is_module_instance
 
 _KEEPING = (
@@ -184,7 +185,8 @@ def _of_model(made: Result) -> Prediction | None:
         model = estimators_of(made.subject)
         return Prediction(made.node, is_label or word == "predict_classes", model)
     is_layer = made.layer is not None and is_module_instance(made.layer)
-    return Prediction(made.node) if is_layer or word in _LAST_STEPS else None
+    is_last = word in _LAST_STEPS or called_word(made.node) in _LAST_STEPS
+    return Prediction(made.node) if is_layer or is_last else None
 
 
 def _gives_labels(model: Operand | None) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlint.base.words import words_of
 from mlint.domains.steps.objects import given_to, is_one_object, is_unread, name_words, objects
 from mlint.domains.steps.switches import tracks_gradients
 from mlint.facts import modes, steps
@@ -14,6 +15,7 @@ from mlint.syntax.trees import dotted, last_word
 from mlint.values.calls import method_name, receiver
 from mlint.values.data import is_on_data
 from mlint.values.model import At
+from mlint.values.names import called_word
 from mlint.values.results import is_module_instance
 from mlint.values.timeline import Moment
 from mlint.values.uses import derived_uses
@@ -72,5 +74,6 @@ def _fate(moment: Moment) -> Iterator[str]:
         elif use.role == "read" and isinstance(parent(use.node), cst.Call):
             yield last_word(use.node)
         elif use.role == "passed" and isinstance(use.node, cst.Call):
-            is_metric = any(map(modes.METRIC_WORDS.fullmatch, name_words(use.node)))
+            words = name_words(use.node).union(words_of(called_word(use.node)))
+            is_metric = any(map(modes.METRIC_WORDS.fullmatch, words))
             yield "metric" if is_metric else last_word(use.node.func)

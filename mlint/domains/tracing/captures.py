@@ -17,12 +17,12 @@ from mlint.semantic.scopes import Scope, body_of, scope_of, top_level_of
 from mlint.semantic.selection import selected
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment, Class, Function, Outline
-from mlint.syntax.trees import dotted, last_word
+from mlint.syntax.trees import last_word
 from mlint.values.classes import all_methods, project_classes, setters
 from mlint.values.identity import is_same, place_of
 from mlint.values.inference import infer
 from mlint.values.model import Context, Instance, Value
-from mlint.values.names import called, is_self, qualified_name
+from mlint.values.names import called, is_self, qualified_name, self_attribute
 
 
 class Capture(NamedTuple):
@@ -124,7 +124,9 @@ def _assigns(write: Reassignment, capture: Capture) -> bool:
     assert isinstance(target, cst.Attribute) and isinstance(read, cst.Attribute)
     if not is_captured(read, run) or _is_assigned_under(capture):
         return False
-    is_callback = dotted(target.value) == "self.model" and scope_of(target).name.startswith("on_")
+    is_callback = self_attribute(target.value) == "model" and scope_of(target).name.startswith(
+        "on_"
+    )
     if is_callback and run.trace.kind == "keras" and is_self(read.value):
         return True
     mine, theirs = infer(target.value), infer(read.value, run.frame)
