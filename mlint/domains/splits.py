@@ -87,7 +87,7 @@ class Setting(NamedTuple):
         return not (is_replaced and can_follow(read, first.target, same_pass=True))
 
 
-def view_of(node: cst.BaseExpression) -> DatasetView | None:
+def dataset_view(node: cst.BaseExpression) -> DatasetView | None:
     values = infer(node).present
     return _view(values[0]) if len(values) == 1 else None
 
@@ -111,7 +111,7 @@ def settings(stores: list[Store]) -> list[Setting]:
     for store in stores:
         holder = store.target.value
         if isinstance(holder, cst.Attribute) and holder.attr.value == "dataset":
-            view = view_of(holder.value)
+            view = dataset_view(holder.value)
             if view and not store.path and not _is_given_dataset(view, scope_of(holder)):
                 found.append(Setting(store.target, view, At(store.value)))
     return found
@@ -121,11 +121,13 @@ def _is_given_dataset(view: DatasetView, scope: Scope) -> bool:
     """As by `view.dataset = copy(full)`, there or where the view is made."""
     scopes = {scope, scope_of(view.call)}
     stores = (store for each in scopes for store in each.stores_by_attribute.get("dataset", ()))
-    others = filter(None, (view_of(store.target.value) for store in stores))
+    others = filter(None, (dataset_view(store.target.value) for store in stores))
     return any(map(view.is_same_as, others))
 
 
-def mentions(scope: Scope, setting: Setting) -> Iterator[tuple[cst.BaseExpression, DatasetView]]:
+def views_mentioned(
+    scope: Scope, setting: Setting
+) -> Iterator[tuple[cst.BaseExpression, DatasetView]]:
     """Where another view of the dataset is used after `setting`, or is kept for later."""
     kept = [store.target for store in scope.stores if self_attribute(store.target)]
     named: list[cst.BaseExpression] = [*scope.all(cst.Name), *scope.all(cst.Attribute)]

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from mlint.base import limits
 from mlint.checking.check import Outcome, Target
 from mlint.running.watchdog import SECONDS_PER_TICK, Sign, Silence
-from mlint.running.worker import serve
+from mlint.running.worker import work
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -60,7 +60,7 @@ class _Worker:
         self.connection, theirs = context.Pipe()
         inherited = [each.connection for each in (self, *others)] if method == "fork" else []
         arguments = (theirs, inherited, limits.SECONDS_PER_FILE)
-        self._process = context.Process(target=serve, args=arguments, daemon=True)
+        self._process = context.Process(target=work, args=arguments, daemon=True)
         with _working_directory_not_importable():
             self._process.start()
         theirs.close()

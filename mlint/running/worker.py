@@ -21,7 +21,7 @@ _TOLERATED_BLOCKS = 1_200_000  # about 100 MB of small objects
 _CHARACTERS_PER_BLOCK = 8  # in outlines, and in the answers about them
 
 
-def serve(connection: Connection, inherited: list[Connection], seconds_per_file: float) -> None:
+def work(connection: Connection, inherited: list[Connection], seconds_per_file: float) -> None:
     """Answer each batch of targets with one outcome per target, until the pipe closes."""
     from mlint.base.deep_stack import run_on_deep_stack
 

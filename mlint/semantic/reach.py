@@ -59,9 +59,11 @@ class _Search(NamedTuple):
 
 
 class _Marks(NamedTuple):
+    """Each has the bits of the sites whose marks lie there."""
+
     own: int
-    invoked: int
-    reached: int
+    invoked: int  # in the functions that it names, also by way of a global
+    reached: int  # along the links that each site follows
 
 
 def may_lead_to(function: Function, site: Distant) -> bool:
@@ -96,7 +98,7 @@ def _marks(code: Code | Class, count: int, crossings: int) -> _Marks:
             if left or link is not Link.CLASS:
                 marks = _marks(supplier, count, left)
                 reached |= marks.reached & search.carried[link][has_value]
-                invoked |= marks.own if link else marks.invoked
+                invoked |= marks.invoked if link is Link.VALUE else marks.own
     return _Marks(own, invoked, reached)
 
 

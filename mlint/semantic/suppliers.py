@@ -3,31 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
 from typing import TypeAlias
 
 from mlint.semantic import symbols
 from mlint.semantic.imports import is_outside
+from mlint.semantic.members import Slice, attribute_suppliers, members_of
 from mlint.semantic.memo import lasting_query
-from mlint.syntax.digests import GIVEN, Construct, Digest
+from mlint.syntax.digests import Construct, Digest
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
-from mlint.syntax.slices import FOR_THE_BASE
 from mlint.syntax.spellings import Dotted, Import
 
 MAX_CROSSINGS = 2  # from file to file, on the way to a mark
 
-_RUN_UNNAMED = frozenset({"__init__", "__call__", "forward", "training_step"})
-
-
-@dataclass(eq=False, slots=True)
-class Slice:
-    """The part of a method that goes into one attribute."""
-
-    method: Function
-    outline: Outline
-    digest: Digest
+_RUN_UNNAMED = frozenset({"__call__", "forward", "training_step"})
 
 
 # What a rule is run on: an outermost function or method, or the top level of a file.
@@ -85,7 +75,7 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     owner, own = None, ("", "")
     if isinstance(method, Function) and method.owner:
         owner, own = method.owner, (method.receiver, "super")
-    attributes = _attributes(owner) if owner else {}
+    attributes = attribute_suppliers(owner) if owner else {}
     found: list[Symbol | Slice | Import] = []
     for path in digest.read_paths:
         if path[0] in outline.members:
@@ -137,24 +127,29 @@ def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -
         elif type(each) is Class:
             found.append((each, Link.CLASS, False))
             classes.append(each)
-    if type(code) is Function and code.owner and (code.receiver,) in user.paths:
-        # A helper that is given `self` reads its attributes.
-        attributes = _attributes(code.owner)
-        helpers = [f.digest.names for f, _, _ in found if type(f) is Function and not f.owner]
-        read = (piece for word in attributes.keys() & chain(*helpers) for piece in attributes[word])
-        found += [(each, Link.VALUE, True) for each in read if type(each) is Slice]
-    built = set(classes)
-    classes += [each for each in declared if type(each) is Class]
-    words = {word for path in user.paths for word in path[1:]} if classes else set()
+    if type(code) is Function and (code.receiver,) in user.paths:
+        found += _read_by_helpers(code, found)
     for cls in classes:
-        members = _members(cls)
-        for word in members.keys() & words:
-            found += [(m, Link.NAMED_MEMBER, _hands_over(m, user)) for m in members[word]]
-        for word in members.keys() & (
-            _RUN_UNNAMED if cls in built else _RUN_UNNAMED - {"__init__"}
-        ):
-            found += [(member, Link.USUAL_MEMBER, False) for member in members[word]]
+        found += _used_members(cls, user, _RUN_UNNAMED | {"__init__"})
+    for each in declared:
+        found += _used_members(each, user, _RUN_UNNAMED) if type(each) is Class else ()
     return found
+
+
+def _read_by_helpers(method: Function, supplies: list[Supply]) -> list[Supply]:
+    """The attributes that a function may read when it is given `self`."""
+    attributes = attribute_suppliers(method.owner) if method.owner else {}
+    helpers = [f.digest.names for f, _, _ in supplies if type(f) is Function and not f.owner]
+    read = (each for word in attributes.keys() & chain(*helpers) for each in attributes[word])
+    return [(each, Link.VALUE, True) for each in read if type(each) is Slice]
+
+
+def _used_members(cls: Class, user: Digest, unnamed: frozenset[str]) -> Iterator[Supply]:
+    members = members_of(cls)
+    for word in members.keys() & [word for path in user.paths for word in path[1:]]:
+        yield from ((each, Link.NAMED_MEMBER, _hands_over(each, user)) for each in members[word])
+    for word in members.keys() & unnamed:
+        yield from ((each, Link.USUAL_MEMBER, False) for each in members[word])
 
 
 def _is_finished(function: Function, user: Digest) -> bool:
@@ -172,16 +167,6 @@ def _hands_over(supplier: Function | Assignment, user: Digest) -> bool:
     return not digest.stored.isdisjoint(user.names)
 
 
-@lasting_query(start={})
-def _members(cls: Class) -> dict[str, list[Function | Assignment]]:
-    """Inherited ones too."""
-    found: dict[str, list[Function | Assignment]] = {}
-    for ancestor in reversed(symbols.ancestry(cls)):
-        for name, named in ancestor.members.items() if isinstance(ancestor, Class) else ():
-            found[name] = [each for each in named if isinstance(each, Function | Assignment)]
-    return found
-
-
 @lasting_query(start=frozenset())
 def _imported_from_project(outline: Outline) -> frozenset[str]:
     return frozenset(
@@ -196,42 +181,3 @@ def _along(found: tuple[Symbol, ...], path: Dotted) -> tuple[Symbol, ...]:
     """Through modules, as far as the first definition."""
     modules = [each for each in found if type(each) is Outline] if len(path) > 1 else ()
     return found + _along(symbols.follow(tuple(modules), path[1:2]), path[1:]) if modules else found
-
-
-@lasting_query(start={})
-def _attributes(cls: Class) -> dict[str, list[Function | Assignment | Slice]]:
-    """What defines or sets each attribute of `self`."""
-    found: dict[str, list[Function | Assignment | Slice]] = {}
-    family = [each for each in symbols.ancestry(cls) if isinstance(each, Class)]
-    for ancestor in family:
-        for name, named in ancestor.members.items():
-            members = [each for each in named if isinstance(each, Function | Assignment)]
-            found.setdefault(name, []).extend(members)
-    given = []
-    for key, piece in (pair for ancestor in family for pair in _slices(ancestor)):
-        digest = piece.digest
-        is_blank = digest.paths in ((), (GIVEN,)) and not (digest.constructs or digest.declared)
-        found.setdefault(key, []).extend([] if is_blank else [piece])
-        given += [(key, piece.method.name)] * (GIVEN in digest.paths)
-    for key, setter in given:
-        if setter == "__init__":
-            givers = found.get(FOR_THE_BASE, [])
-        else:
-            methods = (method for ancestor in family for method in ancestor.methods)
-            givers = [_whole(each) for each in methods if setter in each.digest.called]
-        found[key] = list(dict.fromkeys(found[key] + givers))
-    return found
-
-
-@lasting_query(start=())
-def _slices(cls: Class) -> list[tuple[str, Slice]]:
-    return [
-        (key, Slice(method, cls.outline, method.digest.of_slice(key)))
-        for method in cls.methods
-        for key in method.digest.slices
-    ]
-
-
-@lasting_query()
-def _whole(method: Function) -> Slice:
-    return Slice(method, method.outline, method.digest)

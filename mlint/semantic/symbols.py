@@ -60,7 +60,7 @@ def imported(outline: Outline, statement: Import) -> Symbols:
 
 def follow(symbols: Symbols, attributes: Dotted) -> Symbols:
     for name in attributes:
-        symbols = _unique(found for symbol in symbols for found in attribute_of(symbol, name))
+        symbols = _unique(found for symbol in symbols for found in member_of(symbol, name))
     return symbols
 
 
@@ -71,7 +71,7 @@ def dotted_symbols(outline: Outline, owner: Class | None, parts: Dotted) -> Symb
     return follow(found or global_symbols(outline, first), parts[1:])
 
 
-def attribute_of(symbol: Symbol, name: str) -> Symbols:
+def member_of(symbol: Symbol, name: str) -> Symbols:
     if isinstance(symbol, str):
         return (f"{symbol}.{name}",)
     if isinstance(symbol, Class):

@@ -79,7 +79,7 @@ def _of_outside(value: Outside, name: str, at: At) -> Values:
 
 @attribute_of.register(Definition)
 def _of_definition(value: Definition, name: str, at: At) -> Values:
-    members = symbol_values(symbols.attribute_of(value.symbol, name), at.context)
+    members = symbol_values(symbols.member_of(value.symbol, name), at.context)
     is_inherited = isinstance(value.symbol, Class) and not symbols.class_attribute(
         value.symbol, name
     )

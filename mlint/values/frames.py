@@ -229,7 +229,7 @@ def distance(frame: Frame) -> int:
     return 0 if is_inherited else min(found, default=MAX_CROSSINGS)
 
 
-def shortened(context: Context) -> Context:
+def with_room_for_a_call(context: Context) -> Context:
     """With the calls that led to it forgotten, if there are too many to go one further."""
     if (
         isinstance(context, Frame)

@@ -23,7 +23,7 @@ from mlint.values.frames import (
     method_context,
     positional_parameters,
     runs_of,
-    shortened,
+    with_room_for_a_call,
 )
 from mlint.values.inference import infer
 from mlint.values.keys import key_of, keys_meet, subscript_key
@@ -298,7 +298,7 @@ def _passed(place: Spot, call: cst.Call, index: int) -> _Moves:
     if _stays_in(context):
         yield place.use("passed", call)
         return
-    context = shortened(context)
+    context = with_room_for_a_call(context)
     frames = frames_of(call, context)
     entered = [list(_parameter_reads(At(node, context), frame, keys)) for frame in frames]
     yield place.use("passed", call, is_followed=bool(frames) and all(map(any, entered)))

@@ -14,7 +14,14 @@ from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
 from mlint.values.classes import is_module, outside_bases
-from mlint.values.frames import built_by, distance, enter, invocation_of, shortened, targets
+from mlint.values.frames import (
+    built_by,
+    distance,
+    enter,
+    invocation_of,
+    targets,
+    with_room_for_a_call,
+)
 from mlint.values.inference import attribute_of, infer, meaning_of, outcome, result_of
 from mlint.values.model import (
     MAX_ENCLOSURE,
@@ -75,7 +82,7 @@ def _call(call: cst.Call, context: Context) -> Values:
     if len(routines) > _MAX_ALTERNATIVES:
         return only(outcome("", invocation_of(call, context)))
     if routines:
-        found = targets(call, shortened(context))
+        found = targets(call, with_room_for_a_call(context))
     return union(result_of(*target) for target in found)
 
 

@@ -148,10 +148,10 @@ def bound(binding: Binding, context: Context) -> Values:
         return _entered(infer(value, context)) if is_own else part_of(UNKNOWN_VALUE, At(place))
     if binding.kind == "augmented":
         return _augmented(place, context)
-    return unpack(infer(value, context), binding, At(place, context))
+    return unpacked_values(infer(value, context), binding, At(place, context))
 
 
-def unpack(values: Values, binding: Binding, at: At) -> Values:
+def unpacked_values(values: Values, binding: Binding, at: At) -> Values:
     if binding.kind == "element":
         values = values.each(lambda value: element_of(value, at))
     for index in binding.path:

@@ -24,7 +24,7 @@ from collections.abc import Iterator
 
 from mlint.domains.steps.clearing import out_of_sight
 from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
-from mlint.domains.steps.paths import closest, may_run_together, seen_from, way_to
+from mlint.domains.steps.paths import calls_leading_to, closest, may_run_together, seen_from
 from mlint.domains.steps.scaling import is_enabled, is_scaled_limit, only_measures
 from mlint.facts.torch_api import CLIPPERS
 from mlint.toolkit import (
@@ -117,7 +117,7 @@ def _report(
         place.call,
         f"{quote(place.call.func)} {problem}",
         remedy,
-        related=way_to(clip.moment, place, "this clips the gradients"),
+        related=calls_leading_to(clip.moment, place, "this clips the gradients"),
         level=level,
         context=place.context,
     )

@@ -27,7 +27,7 @@ from mlint.domains.steps.clearing import is_cleared_elsewhere, may_clear
 from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
 from mlint.domains.steps.objects import is_one_object
 from mlint.domains.steps.paths import (
-    exclude_each_other,
+    are_alternatives,
     is_renewed_in,
     onward,
     recurs_in,
@@ -102,13 +102,13 @@ def _uncleared_in_loop(run: Training, step: Event, optimizer: At) -> Event | Non
         backwards = [
             b for b in run.all(Act.BACKWARD) if loop in shared_loops(b.moment, step.moment)
         ]
-        backwards = [b for b in backwards if not exclude_each_other(b.moment, step.moment, loop)]
+        backwards = [b for b in backwards if not are_alternatives(b.moment, step.moment, loop)]
         if not backwards or not recurs_in(step.moment, loop):
             continue
         if is_renewed_in(run.line, optimizer, loop):
             return None
         clears = (each for each in may_clear(run, optimizer) if loop in each.loops)
-        is_cleared = any(not exclude_each_other(each, step.moment, loop) for each in clears)
+        is_cleared = any(not are_alternatives(each, step.moment, loop) for each in clears)
         return None if is_cleared else backwards[0]
     return None
 

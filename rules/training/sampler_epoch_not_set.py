@@ -18,7 +18,7 @@ from collections.abc import Iterator
 
 from mlint.domains.steps.events import Act, training
 from mlint.domains.steps.forwards import is_trained_on
-from mlint.domains.steps.loaders import cycles_started, loaders_of, samplers_of
+from mlint.domains.steps.loaders import cycles_started, loaders_looped_over, samplers_of
 from mlint.domains.steps.objects import is_given, is_unread, name_words
 from mlint.domains.steps.paths import runs_in
 from mlint.facts.steps import BACKWARDS, DISTRIBUTED_SAMPLER, EPOCH_SETTERS
@@ -55,7 +55,7 @@ _SITE = Has(Construct.LOOP) & Reaches(Uses(DISTRIBUTED_SAMPLER)) & Reaches(Calls
 def check(scope: Scope) -> Iterator[Report]:
     for line, loops in _feeding_loops(scope):
         for place, batches in enumerate(loops[:-1]):
-            for loader in loaders_of(batches):
+            for loader in loaders_looped_over(batches):
                 for sampler in filter(_shuffles, samplers_of(loader)):
                     if not _may_be_told(line, sampler, loader, loops[place + 1 :]):
                         yield _report(scope, sampler, batches, loops[place + 1])

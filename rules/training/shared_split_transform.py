@@ -15,7 +15,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlint.domains.splits import SPLITTERS, Setting, is_read_on, mentions, settings, view_of
+from mlint.domains.splits import (
+    SPLITTERS,
+    Setting,
+    dataset_view,
+    is_read_on,
+    settings,
+    views_mentioned,
+)
 from mlint.toolkit import Calls, Reaches, Report, Scope, Sets, can_follow, quote, rule, trail
 
 TRANSFORM = re.compile(r"transform|aug(?!ht)|^tfms?$", re.IGNORECASE)
@@ -28,7 +35,7 @@ def check(scope: Scope) -> Iterator[Report]:
     for name, stores in scope.stores_by_attribute.items():
         if TRANSFORM.search(name):
             for store in stores:
-                view = view_of(store.target.value)
+                view = dataset_view(store.target.value)
                 if view and not is_read_on(store.target.value, name):
                     yield Report(
                         store.target,
@@ -46,7 +53,7 @@ def _overriding(made: list[Setting], scope: Scope) -> Iterator[Report]:
     for setting in made:
         if any(setting.view.shares_with(each.view) for each in reported):
             continue
-        for node, other in mentions(scope, setting):
+        for node, other in views_mentioned(scope, setting):
             own = [each for each in made if each.view.is_same_as(other)]
             if any(each.comes_between(setting, node) for each in own):
                 continue

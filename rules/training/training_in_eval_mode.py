@@ -22,12 +22,12 @@ from mlint.domains.steps.events import Act, training
 from mlint.domains.steps.forwards import is_called, is_trained_on, may_run
 from mlint.domains.steps.modal import is_modal, modal_layer
 from mlint.domains.steps.paths import (
+    calls_leading_to,
     is_renewed_in,
     onward,
     recurs_in,
     seen_from,
     shared_loops,
-    way_to,
 )
 from mlint.domains.steps.switches import (
     SWITCHING,
@@ -123,7 +123,7 @@ def _report(line: Timeline, off: Moment, forward: Moment, model: At) -> Iterator
         f"goes on with {harm} switched off",
         f"call `{name or 'model'}.train()` afterwards",
         related=(
-            *way_to(off, place, "this switches to eval mode"),
+            *calls_leading_to(off, place, "this switches to eval mode"),
             (forward.call, "this trains the model next"),
             *([(layer.node, "this depends on the mode")] if layer else []),
         ),

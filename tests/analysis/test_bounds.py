@@ -48,3 +48,26 @@ def test_a_broken_function_in_an_imported_file_hides_only_itself(tmp_path):
     )
     text = f"from tools import f0, f1\n{STORE}{STORE.replace('f0', 'f1')}"
     assert [(each.line, each.code) for each in lint(text, tmp_path / "user.py")] == [(5, "ML301")]
+
+
+def test_a_model_whose_parts_may_be_of_its_own_class():
+    parts = [f"part{n}" for n in range(8)]
+    built = "".join(f"        self.{part} = self.build(cfg.{part})\n" for part in parts)
+    applied = "".join(f"        x = self.{part}(x)\n" for part in parts)
+    text = f"""
+class Model(nn.Module):
+    @classmethod
+    def build(cls, cfg):
+        return cls(cfg) if cfg.a else cls(cfg.b) if cfg.b else cls(cfg.c) if cfg.c else nn.ReLU()
+    def __init__(self, cfg):
+{built}
+    def forward(self, x):
+{applied}
+        return x * 2
+    def training_step(self, batch):
+        out = self(batch)
+        return F.mse_loss(out, batch) + self.fc(batch).sum().item()
+def run(x, y):
+    F.cross_entropy(Model(cfg)(x).softmax(1), y).backward()
+"""
+    assert "ML512" in codes(text)

@@ -22,7 +22,7 @@ from mlint.domains.memory.operations import (
     is_sure_to_copy,
     view_of,
 )
-from mlint.domains.memory.owners import Alias, Owner, made_by, part_of_another
+from mlint.domains.memory.owners import Alias, Owner, own_memory, part_of_another
 from mlint.facts import sharing as facts
 from mlint.facts.sharing import Sharing
 from mlint.facts.torch_api import TENSOR as TENSOR_TYPE
@@ -186,7 +186,7 @@ def _of_value(value: Value, form: Form) -> Aliases:
         return _limited(_attribute(value, form) if value.attribute else _item(value, form))
     if isinstance(value, Result):
         return _limited(_result(value, form))
-    return (made_by(value),) if isinstance(value, Instance) and value.invocation else ()
+    return (own_memory(value),) if isinstance(value, Instance) and value.invocation else ()
 
 
 def _attribute(part: Part, form: Form) -> list[Alias]:
@@ -222,7 +222,7 @@ def _result(result: Result, form: Form) -> Iterable[Alias]:
     if form is TENSOR and (view := conversion(result)):
         return [] if is_out_of_reach(result) else _converted(result, view)
     if subject is None:
-        return [made_by(result)]
+        return [own_memory(result)]
     if isinstance(result.node, cst.AugAssign):
         return _of_operand(subject, form)
     if name in _FETCHES:
@@ -230,7 +230,7 @@ def _result(result: Result, form: Form) -> Iterable[Alias]:
     if form is ARRAY and name == ".numpy":
         return [alias._replace(bridge=result) for alias in _of_operand(subject, TENSOR)]
     if not (view := view_of(result, form)):
-        return [made_by(result)]
+        return [own_memory(result)]
     found = _of_operand(view.source, form)
     if name in facts.TENSOR_READERS and _is_seen_as_tensor(view.source):
         found = tuple(alias._replace(bridge=result) for alias in _of_operand(view.source, TENSOR))
@@ -238,7 +238,7 @@ def _result(result: Result, form: Form) -> Iterable[Alias]:
         found = tuple(alias._replace(is_frame=True) for alias in found)
     elif name == ".requires_grad_" or is_set(result, "requires_grad"):
         found = tuple(alias._replace(is_leaf=True) for alias in found)
-    return _through(view, found) or [made_by(result)]
+    return _through(view, found) or [own_memory(result)]
 
 
 def _is_seen_as_tensor(operand: Operand) -> bool:

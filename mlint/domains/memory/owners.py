@@ -97,7 +97,7 @@ def way_to(value: Value) -> tuple[cst.CSTNode, ...]:
     return (node, *(each.call for each in invocations_of(getattr(value, "context", None))))
 
 
-def made_by(value: Result | Instance) -> Alias:
+def own_memory(value: Result | Instance) -> Alias:
     """For a value that is no view of another."""
     if isinstance(value, Result) and _is_mapped(value):
         return Alias(Owner.BORROWED, value, is_mapped=True)

@@ -65,7 +65,7 @@ def attribute(run: GraphRun, at: cst.CSTNode, value: Traced, name: str) -> Trace
     if isinstance(value, Super):
         return _class_attribute(run, at, value.instance, name, value.after)
     if isinstance(value, Class | Outline):
-        found = resolved(run, symbols.attribute_of(value, name))
+        found = resolved(run, symbols.member_of(value, name))
         is_bound = isinstance(found, Function) and found.is_decorated("classmethod")
         return Curried(found, (value,)) if is_bound else found
     if isinstance(value, Unseen):

@@ -37,7 +37,7 @@ def iterated_by(loop: Loop) -> list[At]:
     return found
 
 
-def loaders_of(loop: Loop) -> list[Instance]:
+def loaders_looped_over(loop: Loop) -> list[Instance]:
     return [each for place in iterated_by(loop) for each in _built(infer(place), steps.DATA_LOADER)]
 
 
@@ -66,7 +66,7 @@ def is_loader(thing: At) -> bool:
 
 def is_over_batches(loop: Loop) -> bool:
     return any(is_loader(each) for each in iterated_by(loop) if dotted(each.node)) or bool(
-        loaders_of(loop)
+        loaders_looped_over(loop)
     )
 
 

@@ -56,7 +56,9 @@ def seen_from(moment: Moment, other: Moment) -> Moment:
     return next(link for link in moment.chain if link.entry in (None, *other.chain[1:]))
 
 
-def way_to(moment: Moment, outer: Moment, note: str) -> tuple[tuple[cst.CSTNode, str], ...]:
+def calls_leading_to(
+    moment: Moment, outer: Moment, note: str
+) -> tuple[tuple[cst.CSTNode, str], ...]:
     """Related places: the calls that lead from `outer` in to `moment`, which gets the note."""
     inner = moment.chain[: moment.chain.index(outer)][::-1]
     notes = ((m.node, note if m is moment else "it leads on to this call") for m in inner)
@@ -128,7 +130,7 @@ def varies_in(node: cst.CSTNode, loop: Loop) -> bool:
     return any(is_inside(b.target, loop.node) for name in names for b in bindings_of(name))
 
 
-def exclude_each_other(one: Moment, other: Moment, loop: Loop) -> bool:
+def are_alternatives(one: Moment, other: Moment, loop: Loop) -> bool:
     """Whether they lie on the two sides of a test that comes out the same in every pass."""
     opposite = {(structure(test.node), not test.outcome) for test in one.tests}
     return any(

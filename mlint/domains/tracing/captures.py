@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlint.domains.tracing.dependence import Reassignment, is_only_measured, writes_in
+from mlint.domains.tracing.dependence import Reassignment, is_only_sized, writes_in
 from mlint.domains.tracing.runs import TracedRun, is_captured, is_under, runs_under
 from mlint.domains.tracing.state import home_of, is_captured_variable, is_shadowed
 from mlint.domains.tracing.traces import STARTS_A_TRACE, Trace, traces_in
@@ -160,7 +160,7 @@ def _is_traced(target: cst.CSTNode) -> bool:
 
 def _is_value(read: cst.BaseExpression) -> bool:
     is_printed = any(called(outer) == "print" for outer in ancestors(read))
-    return not is_printed and not is_only_measured(read)
+    return not is_printed and not is_only_sized(read)
 
 
 def _instances(node: cst.BaseExpression, context: Context) -> list[Instance]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlint.domains.tracing.advancing import is_same_key, replacements
 from mlint.domains.tracing.dependence import holders_of, ingredients
-from mlint.domains.tracing.functions import parameters_of
+from mlint.domains.tracing.functions import parameters_run_with
 from mlint.domains.tracing.keys import source_of_key
 from mlint.domains.tracing.runs import TracedRun, is_captured
 from mlint.domains.tracing.traces import is_static
@@ -25,7 +25,7 @@ def advances_the_carry(call: cst.Call, body: TracedRun) -> bool:
 
 
 def _carry_of(body: TracedRun) -> tuple[Binding, ...]:
-    free = [each for each in parameters_of(body.frame) if not is_static(body.trace, each)]
+    free = [each for each in parameters_run_with(body.frame) if not is_static(body.trace, each)]
     return tuple(free[jax_api.LOOPS[body.trace.tracer][2] :][:1])
 
 

@@ -140,7 +140,7 @@ def _reads(node: cst.CSTNode) -> Iterator[cst.BaseExpression]:
                 yield node
 
 
-def is_only_measured(read: cst.CSTNode) -> bool:
+def is_only_sized(read: cst.CSTNode) -> bool:
     outer = parent(read)
     return _measures(parent(outer) if isinstance(outer, cst.Arg) else outer)
 

@@ -92,7 +92,7 @@ def lambda_around(node: cst.CSTNode) -> cst.Lambda | None:
     return next((each for each in ancestors(node) if isinstance(each, cst.Lambda)), None)
 
 
-def parameters_of(frame: Frame) -> list[Binding]:
+def parameters_run_with(frame: Frame) -> list[Binding]:
     """Those that positional arguments fill, `self` included."""
     scope = scope_run_by(frame)
     code = frame.code if isinstance(frame.code, cst.Lambda) else scope and scope.node

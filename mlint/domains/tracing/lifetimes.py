@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mlint.domains.tracing.functions import frames_run, parameters_of
+from mlint.domains.tracing.functions import frames_run, parameters_run_with
 from mlint.domains.tracing.traces import Trace, is_static
 from mlint.facts import tensorflow_api
 from mlint.semantic.bindings import binding_at, bindings_of, is_target, uses_of
@@ -174,7 +174,7 @@ def _traces_anew(call: cst.Call, trace: Trace, loop: cst.CSTNode) -> bool:
     if called(counted) != "range":
         return False
     for frame in frames_run(call):
-        for parameter in parameters_of(frame) if frame.code is trace.frame.code else ():
+        for parameter in parameters_run_with(frame) if frame.code is trace.frame.code else ():
             given = bound_operand(parameter.target, frame) if frame.invocation else None  # type: ignore[arg-type]
             name = given.node if isinstance(given, At) else None
             is_counter = isinstance(name, cst.Name) and any(

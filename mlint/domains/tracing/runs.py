@@ -27,7 +27,7 @@ from mlint.values.calls import method_name, receiver
 from mlint.values.classes import method, outside_bases
 from mlint.values.constants import truth
 from mlint.values.evidence import tests_passed
-from mlint.values.frames import bound_operand, enter, shortened
+from mlint.values.frames import bound_operand, enter, with_room_for_a_call
 from mlint.values.identity import Trail
 from mlint.values.inference import infer
 from mlint.values.model import At, Frame, Instance, Invocation, Routine
@@ -115,7 +115,7 @@ def _traced_scope(frame: Frame) -> Scope | None:
 
 
 def _started(call: cst.Call, run: TracedRun) -> Iterator[tuple[Frame, bool]]:
-    name, context = called(call), shortened(run.frame)
+    name, context = called(call), with_room_for_a_call(run.frame)
     if name in _CALLBACKS or "callback" in name:
         return
     if name.startswith(_RUNNING_PACKAGES) or last_word(call.func) in _RUNNING_WORDS:

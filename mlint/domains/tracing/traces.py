@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlint.domains.tracing.datasets import is_tf_dataset
-from mlint.domains.tracing.functions import calls_in, frames_given, parameters_of
+from mlint.domains.tracing.functions import calls_in, frames_given, parameters_run_with
 from mlint.facts import jax_api, tensorflow_api
 from mlint.facts.names import last_words
 from mlint.semantic.definitions import function_of, receiver_class
@@ -181,7 +181,7 @@ def _maps_a_dataset(call: cst.Call, frame: Frame) -> bool:
 def is_static(trace: Trace, parameter: Binding) -> bool:
     """Whether the tracer leaves a parameter of the traced function the Python value that it is."""
     bound, frame = trace.frame.invocation, trace.frame
-    named = parameters_of(frame)
+    named = parameters_run_with(frame)
     filled = (frame.receiver is not None) + (len(bound.positional) if bound else 0)
     if parameter in named[:filled] or (bound and bound.operand(None, parameter.name) is not None):
         return True
