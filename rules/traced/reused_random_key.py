@@ -45,6 +45,7 @@ from mlint.toolkit import (
     cst,
     derived_uses,
     exclude_each_other,
+    influences,
     last_word,
     parent,
     quote,
@@ -144,7 +145,10 @@ def _may_be_harmless(first: Consumption, second: Consumption) -> bool:
 
 def _is_unread(use: Consumption) -> bool:
     """A helper may keep its draw, and another file may read a global."""
-    return use.is_direct and scope_of(use.call).is_function and not derived_uses(use.call, SHALLOW)
+    if not use.is_direct or not scope_of(use.call).is_function:
+        return False
+    fate = influences(use.call, SHALLOW, lambda _: False)
+    return all(each.role == "operand" and not isinstance(each.node, cst.AugAssign) for each in fate)
 
 
 def _is_example_input(draw: cst.Call) -> bool:
