@@ -36,9 +36,13 @@ class Function:
     node: cst.FunctionDef | None = None  # for a function inside another, which has no lines
     is_unconditional: bool = False  # It stands at the margin.
 
+    @property
+    def decorator_words(self) -> list[str]:
+        """The last word of each, with an alias undone."""
+        return [self.outline.aliases.get(each[-1], each[-1]) for each in self.decorators]
+
     def is_decorated(self, *names: str) -> bool:
-        words = (decorator[-1] for decorator in self.decorators)
-        return any(self.outline.aliases.get(word, word) in names for word in words)
+        return any(word in names for word in self.decorator_words)
 
     @property
     def is_property(self) -> bool:

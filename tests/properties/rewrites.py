@@ -10,7 +10,7 @@ from itertools import pairwise
 TELLING = re.compile(
     r"""best|^out$|in_?place|^_+$|^retrain$  # an intention
     |^(model|optimizer|scaler|accelerator|criterion|rmse)$|loader$  # a part in the training
-    |^(x_test|val_set|testset|labels|logits|saved_predictions)$  # what the data is
+    |^(x_test|x_val|val_set|testset|labels|logits|saved_predictions)$  # what the data is
     |^(rng|batch_size|strength|stride|padding|dilation|dropout|momentum)$  # a key or a setting
     """,
     re.VERBOSE,

@@ -172,7 +172,7 @@ def _is_opaque(moment: Moment) -> bool:
         codes = (getattr(v, "code", None) for v in infer(argument(call, 0, "fn"), moment.context))
         return not all(isinstance(c, Function) and not _SWITCHES.is_in(c.digest) for c in codes)
     codes = (frame.code for frame in frames_of(call, moment.context))
-    decorators = {d[-1] for code in codes if isinstance(code, Function) for d in code.decorators}
+    decorators = {w for code in codes if isinstance(code, Function) for w in code.decorator_words}
     is_around = isinstance(parent(call), cst.WithItem) or not decorators <= _PLAIN_DECORATORS
     return is_around or is_unread(moment)
 

@@ -1,4 +1,5 @@
 from torch import nn
+from torch import no_grad as frozen
 from torch import reshape as arranged
 from torch.nn import Linear as dense
 from torch.nn.functional import mse_loss as distance
@@ -22,3 +23,14 @@ def restored(weights, x_test, y_test):
     model = Pooling(4)
     model.load_state_dict(weights)
     return distance(model(x_test), y_test)  # expect: ML515
+
+
+@frozen()
+def hits(model, x_val, y_val):
+    return (model(x_val).argmax(1) == y_val).sum()  # expect: ML515
+
+
+def restored_for_helper(weights, x_val, y_val):
+    model = Pooling(4)
+    model.load_state_dict(weights)
+    return hits(model, x_val, y_val)
