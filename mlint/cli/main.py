@@ -23,7 +23,8 @@ def exit_with(command: Callable[[], int]) -> NoReturn:
     # This process only hands out work and collects plain results.
     gc.disable()
     try:
-        if "-" in sys.argv[1:]:  # An editor is waiting.
+        # An editor or a commit is waiting, and its files are hardly in the cache.
+        if any(each == "-" or each.endswith((".py", ".ipynb")) for each in sys.argv[1:]):
             from mlint.running.pool import start_early
 
             start_early()
