@@ -69,6 +69,7 @@ MODULE_CONTAINERS = MODULE_MAPPINGS | table("Sequential ModuleList ParameterList
 # Methods that put their last argument into a container, and those that put its items in.
 ADDS_ONE = table("append appendleft add insert setdefault add_module")
 ADDS_MANY = table("extend update")
+REGISTERS = table("add_module register_buffer register_module register_parameter")
 # Of strings, lists, dicts, paths and loggers. A project's class seldom has one that does more.
 BUILT_IN_METHODS = table(
     """append debug endswith exists extend format info is_dir is_file join keys lower lstrip mkdir

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
@@ -160,7 +160,10 @@ def _only_tested(nodes: _Nodes, paths: list[Dotted]) -> list[Dotted]:
     given = [c.args[1] for c in nodes[ast.Call] if c.args[1:] and word_of(c.func) in _TYPE_TESTS]
     given += [each.comparators[0] for each in nodes[ast.Compare] if type(each.ops[0]) in _LOOKUPS]
     tested = [path_of(each) for node in given for each in getattr(node, "elts", [node])]
-    return [path for path in set(tested) if path and tested.count(path) == paths.count(path)]
+    if not tested:
+        return []
+    counts = Counter(paths)
+    return [path for path, count in Counter(tested).items() if count == counts[path]]
 
 
 def _constructs_in(

@@ -10,15 +10,14 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from mlint.facts.passing import ADDS_MANY, ADDS_ONE
+from mlint.facts.passing import ADDS_MANY, ADDS_ONE, REGISTERS
 from mlint.syntax.digests import GIVEN, Construct, Digest
 from mlint.syntax.spellings import DEFINITIONS, Dotted, word_of
 
 FOR_THE_BASE = "()"  # the key of what is given to the constructor of a base
 
 _FILLS = ADDS_ONE | ADDS_MANY
-_SETS_BY_NAME = frozenset({"add_module", "register_module", "register_buffer", "setattr"})
-_SETS_BY_NAME |= {"register_parameter"}
+_SETS_BY_NAME = REGISTERS | {"setattr"}
 _TESTS = (ast.If, ast.While, ast.Assert, ast.Raise, ast.Return)
 
 
@@ -105,11 +104,12 @@ def _holders(node: Any, receiver: str) -> Iterator[str]:
 
 
 def _behind(key: str, feeding: dict[str, list[Dotted]], receiver: str) -> tuple[Dotted, ...]:
-    found, keys = set(), [key]
+    found, keys, seen = set(), [key], {key}
     for each in keys:
         for path in feeding[each]:
             is_variable = path[0] in feeding
-            if is_variable and path[0] not in keys:
+            if is_variable and path[0] not in seen:
+                seen.add(path[0])
                 keys.append(path[0])
             if len(path) > 1 or not is_variable:
                 found.add(path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.facts.bases import is_dataset_name, is_module_name
+from mlint.facts.passing import REGISTERS
 from mlint.semantic.bindings import is_target
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, Store, body_of
@@ -15,8 +16,7 @@ from mlint.syntax.sites import Calls, Mark
 from mlint.syntax.trees import last_word
 from mlint.values.names import called, is_self
 
-_REGISTERS = Calls("register_buffer", "register_parameter", "add_module", "register_module")
-_SETS_BY_NAME = Calls(_REGISTERS.words, "setattr")
+_SETS_BY_NAME = Calls(REGISTERS, "setattr")
 
 
 def outside_bases(cls: Class) -> list[str]:
@@ -97,7 +97,7 @@ def registrations(cls: Class) -> dict[str, list[cst.Call]]:
     for scope in methods_with(cls, _SETS_BY_NAME):
         for call in scope.calls:
             given = [each.value for each in call.args]
-            if isinstance(call.func, cst.Attribute) and last_word(call.func) in _REGISTERS.words:
+            if isinstance(call.func, cst.Attribute) and last_word(call.func) in REGISTERS:
                 given.insert(0, call.func.value)
             elif last_word(call.func) != "setattr" or called(call) != "setattr":
                 continue
