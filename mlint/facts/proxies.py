@@ -57,7 +57,7 @@ INHERITED_CHILDREN = dict.fromkeys(
 )
 
 # Loaders send these to their workers, and trainers copy and save them, as a matter of course.
-TRAVELLING_ENDINGS = ("Dataset", "Subset", "Sampler", "Optimizer", "Env", "Environment")
+TRAVELLING_ENDINGS = ("Dataset", "Subset", "Sampler", "Optimizer")
 
 # What copies or pickles its arguments.
 COPYING_FUNCTIONS = table(

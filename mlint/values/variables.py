@@ -60,7 +60,7 @@ _KEYWORDS = {"None": None, "True": True, "False": False}
 def _named(name: cst.Name, context: Context) -> Values:
     if name.value in _KEYWORDS:
         return only(Constant(name, _KEYWORDS[name.value]))
-    if bindings := feasible_bindings(name) if is_alone(context) else bindings_of(name):
+    if bindings := bindings_of(name) if context is SHALLOW else feasible_bindings(name):
         return union([bound(binding, context_of(binding, context)) for binding in bindings])
     scope = scope_of(name)
     if scope.is_function and len(scope.outline.members.get(name.value, ())) < 2:

@@ -9,9 +9,9 @@ Quiet with a guard on that name, on dunders, on underscores or on `__setstate__`
 restores the attribute; a `__setattr__` that keeps everything elsewhere; or a base class that mlint
 does not know. It knows torch's datasets, samplers and optimizers, and the Gym environments.
 
-It is an error if the class is a dataset, a sampler, an optimizer or an environment, if it has state
-methods of its own, or if its file copies it, pickles it or sends it to a process. Otherwise it is a
-warning, since that may never happen.
+It is an error if the class is a dataset, a sampler or an optimizer, if it has state methods of its
+own, or if its file copies it, pickles it or sends it to a process. Otherwise it is a warning, since
+that may never happen.
 
 Raise AttributeError for the attribute's own name, and for a property that reads it. The fix does
 so. It is safe where looking up those names could only have recursed.

@@ -7,7 +7,7 @@ It is reported where false has to be typed: the default is true, the argument is
 positional, or `choices` offers `False`. Quiet: any other default, since leaving the option out
 works; a parser with a converter registered for `bool`; parsers of other libraries, such as
 jsonargparse, which read the text properly. It is a warning if the file reads most of its options
-but not this one, as then it may be unused.
+but not this one, as then it may be unused, or if a helper overwrites it.
 
 Use `action=argparse.BooleanOptionalAction`, or a function that reads the text.
 """
@@ -22,6 +22,7 @@ from mlint.toolkit import (
     Argument,
     Calls,
     Class,
+    Function,
     Instance,
     Report,
     Scope,
@@ -29,9 +30,13 @@ from mlint.toolkit import (
     Value,
     argument,
     before,
+    body_of,
     constant,
     cst,
+    dotted,
+    frames_of,
     infer,
+    is_target,
     method,
     method_name,
     named_types,
@@ -40,6 +45,7 @@ from mlint.toolkit import (
     receiver,
     rule,
     scopes_with,
+    self_attribute,
     string,
 )
 
@@ -56,14 +62,16 @@ def check(scope: Scope) -> Iterator[Report]:
             continue
         parsers = before(infer(receiver(call)), GROUPS)
         if not any(map(_converts_otherwise, parsers)) and not _registers_converter(scope):
-            name, is_unread = string(argument(call, 0)), _seems_unread(call, scope)
-            doubt = ", if anything reads it" if is_unread else ""
+            name = string(argument(call, 0))
+            doubt = ", if anything reads it" if _seems_unread(call, scope) else ""
+            if not doubt and any(_is_overwritten(each, scope) for each in _names(call)):
+                doubt = ", if it is read before it is overwritten"
             yield Report(
                 call,
                 f"{f'`{name}`' if name else 'this argument'} {reason}, but with `type=bool` even "
                 f"`False` and `0` give `True`{doubt}",
                 "use `action=argparse.BooleanOptionalAction` or a function that reads the text",
-                level="warning" if is_unread else None,
+                level="warning" if doubt else None,
             )
 
 
@@ -90,9 +98,29 @@ def _seems_unread(call: cst.Call, scope: Scope) -> bool:
 
 
 def _is_named_in_file(option: cst.Call, scope: Scope) -> bool:
+    return any(any(scopes_with(scope.outline, name)) for name in _names(option))
+
+
+def _names(option: cst.Call) -> list[str]:
     given = (argument(option, None, "dest"), argument(option, 0), argument(option, 1))
-    names = (name.lstrip("-").replace("-", "_") for name in map(string, given) if name)
-    return any(any(scopes_with(scope.outline, name)) for name in names)
+    return [name.lstrip("-").replace("-", "_") for name in map(string, given) if name]
+
+
+def _is_overwritten(name: str, scope: Scope) -> bool:
+    """Whether code that reads it calls a helper that sets it both ways, and does not read it."""
+    calls = (call for each in scopes_with(scope.outline, name) for call in each.calls if call.args)
+    codes = (frame.code for call in calls for frame in frames_of(call))
+    setters = (body_of(c) for c in codes if isinstance(c, Function) and name in c.digest.stored)
+    for body in filter(None, setters):
+        stores = [s for s in body.stores_by_attribute.get(name, ()) if not self_attribute(s.target)]
+        spellings = {dotted(each.target) for each in stores}
+        mentions = (each for each in body.attributes.get(name, ()) if dotted(each) in spellings)
+        if all(map(is_target, mentions)) and {constant(each.value) for each in stores} == {
+            True,
+            False,
+        }:
+            return True
+    return False
 
 
 def _converts_otherwise(parser: Value) -> bool:

@@ -7,7 +7,7 @@ Each rank then trains a model of its own on its share of the data, and only one 
 For a model that accelerate has prepared the finding is a warning: it takes several processes.
 
 Quiet: an extra term beside a call of the wrapper; `ddp.forward(x)`; evaluation; gradients that are
-reduced by hand.
+reduced by hand, or cleared before any step, as for a saliency map.
 
 Call the wrapper. Move a method such as `compute_loss` into `forward`.
 """
@@ -16,10 +16,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.domains.steps.events import Act, training
+from mlint.domains.steps.events import Act, Training, training
 from mlint.domains.steps.forwards import callees, is_trained_on, may_run
 from mlint.domains.steps.objects import given_to
-from mlint.domains.steps.paths import runs_in
+from mlint.domains.steps.paths import closest, runs_in
 from mlint.domains.steps.switches import tracks_gradients
 from mlint.domains.steps.wrappers import Bypass, bypasses
 from mlint.facts.steps import BACKWARDS, DISTRIBUTED_WRAPPER, UNWRAPPING
@@ -53,6 +53,8 @@ def check(scope: Scope) -> Iterator[Report]:
         backward = next((each for each in backwards if each.index > moment.index), None)
         if not backward or not found.keys().isdisjoint(moment.chain[1:]):
             continue
+        if _is_never_stepped(training(scope), backward):
+            continue
         loop = next((each for each in backward.loops if each in moment.loops), None)
         same_pass = (m for m in line.calls if m not in found and (not loop or loop in m.loops))
         if any(_calls_wrapper(each, bypass) for each in same_pass):
@@ -71,6 +73,13 @@ def check(scope: Scope) -> Iterator[Report]:
             level="error" if bypass.is_certain else "warning",
             context=moment.context,
         )
+
+
+def _is_never_stepped(run: Training, backward: Moment) -> bool:
+    """Whether its gradients are cleared before any step, as those of a saliency map are."""
+    zeros = run.by_moment(Act.ZERO)
+    following = closest(backward, {*zeros, *run.by_moment(Act.STEP, Act.OTHER_STEP)}, forward=True)
+    return bool(following) and all(each in zeros for each in following)
 
 
 def _reduces_by_hand(line: Timeline) -> bool:

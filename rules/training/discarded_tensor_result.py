@@ -15,9 +15,9 @@ is a probe; the last line of a notebook cell, which is displayed; reductions and
 have no in-place form to be confused with; an operation that could not have changed anything, such
 as `detach` of a tensor with no graph.
 
-It is a warning where the call may have had nothing to do: `view_as` and `reshape_as`; a cast that a
-later one overrules; a move of a buffer or an argument of `forward` to another argument's device. So
-is a layer's result in a package of tests.
+It is a warning where the call may have had nothing to do: `view_as` and `reshape_as`; a cast or a
+move that a later one overrules; a move of a buffer or an argument of `forward` to another
+argument's device. So is a layer's result in a package of tests.
 
 Assign the result, or call the in-place method, whose name ends in an underscore.
 
@@ -115,6 +115,8 @@ def _doubt(call: cst.Call) -> str:
         return ", which matters if the shapes differ"
     if _is_cast(call) and any(_casts_later(each, call) for each in scope_of(call).calls):
         return ", which matters until it is cast again"
+    if _is_move(call) and isinstance(subject, cst.Name) and _is_only_moved_later(subject):
+        return ", which matters until it is moved again"
     target = call.args[0].value if name == "to" and len(call.args) == 1 else None
     if isinstance(target, cst.Attribute) and target.attr.value == "device":
         is_of_input = dotted(target.value) in {each.name for each in scope_of(call).parameters[1:]}
@@ -128,6 +130,18 @@ def _is_cast(call: cst.Call) -> bool:
         return method_name(call) in ("bfloat16", "double", "float", "half")
     given = last_word(call.args[0].value) if len(call.args) == 1 else ""
     return "float" in given or given == "dtype"
+
+
+def _is_move(call: cst.Call) -> bool:
+    return method_name(call) in ("to", "cpu", "cuda") and not _is_cast(call)
+
+
+def _is_only_moved_later(name: cst.Name) -> bool:
+    reads = [each for binding in bindings_of(name) for each in uses_of(binding) if each is not name]
+    kept = (each for each in scope_of(name).calls if not isinstance(parent(each), cst.Expr))
+    moved = {receiver(each) for each in kept if _is_move(each)}
+    later = [each for each in reads if can_follow(each, name)]
+    return bool(later) and moved.issuperset(later)
 
 
 def _casts_later(other: cst.Call, call: cst.Call) -> bool:

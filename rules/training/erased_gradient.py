@@ -10,7 +10,7 @@ Where nothing says that a step on every nth batch is meant to accumulate, the fi
 
 Quiet: another optimizer's gradients; a further `backward()` before the step; a `backward()` under
 the step's own condition, as with `n_critic`; clearing only after a loss that is not finite;
-accumulation that is fixed at 1.
+accumulation that is fixed at 1; a loop that only tries again after an exception.
 
 Call `zero_grad()` right after the step.
 """
@@ -22,7 +22,7 @@ from collections.abc import Iterator
 from mlint.domains.steps.clearing import out_of_sight, surely_clears
 from mlint.domains.steps.events import Act, Event, Training, is_lightning_hook, training
 from mlint.domains.steps.objects import is_one_object, name_words
-from mlint.domains.steps.paths import closest, guards_in, periods, shared_loops
+from mlint.domains.steps.paths import closest, guards_in, is_retry, periods, shared_loops
 from mlint.facts.steps import ACCUMULATION_WORDS, BACKWARDS
 from mlint.toolkit import (
     At,
@@ -97,7 +97,7 @@ def _not_accumulated(run: Training, zero: Event, backward: Event, step: Event) -
     loop = loops[0] if loops else None
     if loop and loop not in step.moment.loops:
         is_idle = not any(loop in e.moment.loops for e in run.all(Act.STEP, Act.OTHER_STEP))
-        if is_idle and not guards_in(zero.moment, loop):
+        if is_idle and not guards_in(zero.moment, loop) and not is_retry(loop):
             yield _report(
                 zero, backward, step, problem, "error" if _is_share(backward) else "warning"
             )

@@ -6,8 +6,9 @@ The same goes for a generator that goes round the loader for ever.
 
 The finding is at the sampler, or at the epoch loop if the sampler is built in another file.
 
-Quiet: `shuffle=False`; evaluation; a sampler that is built with a new seed in each epoch; a loader
-that is given to Lightning or accelerate, which set the epoch, or to code that mlint cannot read.
+Quiet: `shuffle=False`; evaluation; a sampler that is built with a new seed or a new dataset in each
+epoch; a loader that is given to Lightning or accelerate, which set the epoch, or to code that mlint
+cannot read.
 
 Call `sampler.set_epoch(epoch)` at the start of each epoch.
 """
@@ -20,9 +21,11 @@ from mlint.domains.steps.events import Act, training
 from mlint.domains.steps.forwards import is_trained_on
 from mlint.domains.steps.loaders import cycles_started, loaders_looped_over, samplers_of
 from mlint.domains.steps.objects import is_given, is_unread, name_words
-from mlint.domains.steps.paths import runs_in
+from mlint.domains.steps.paths import is_renewed_in, runs_in
+from mlint.facts.modes import HELD_OUT_WORDS
 from mlint.facts.steps import BACKWARDS, DISTRIBUTED_SAMPLER, EPOCH_SETTERS
 from mlint.toolkit import (
+    At,
     Calls,
     Construct,
     Has,
@@ -70,8 +73,15 @@ def _feeding_loops(scope: Scope) -> Iterator[tuple[Timeline, list[Loop]]]:
         return
     for moment in run.line.calls:
         for line, loops in cycles_started(moment):
-            if is_trained_on(moment):
+            if _is_named_for_training(moment) or is_trained_on(moment):
                 yield line, loops
+
+
+def _is_named_for_training(cycle: Moment) -> bool:
+    """The way from a batch to its loss can be too long to follow."""
+    targets = getattr(parent(cycle.call) if cycle.call else None, "targets", ())
+    words = {word for each in targets for word in name_words(each.target)}
+    return "train" in words and not any(map(HELD_OUT_WORDS.fullmatch, words))
 
 
 def _shuffles(sampler: Instance) -> bool:
@@ -87,6 +97,9 @@ def _may_be_told(line: Timeline, sampler: Instance, loader: Instance, epochs: li
     repeated = [each for each in line.calls if not set(epochs).isdisjoint(each.loops)]
     makers = {sampler.node, *(each.call for each in getattr(sampler.context, "invocations", ()))}
     if sampler.invocation.operand(4, "seed") and any(each.call in makers for each in repeated):
+        return True
+    dataset = sampler.invocation.operand(0, "dataset")
+    if isinstance(dataset, At) and is_renewed_in(line, dataset, epochs[0]):
         return True
     for use in uses(loader.invocation.call, loader.context):
         if use.role == "passed" and last_word(getattr(use.node, "func", None)) in EPOCH_SETTERS:

@@ -41,8 +41,6 @@ from mlint.facts.steps import BACKWARDS
 from mlint.toolkit import (
     At,
     Calls,
-    Construct,
-    Has,
     Moment,
     Reaches,
     Report,
@@ -54,7 +52,7 @@ from mlint.toolkit import (
     rule,
 )
 
-_SITE = Has(Construct.LOOP) & Reaches(Calls(BACKWARDS)) & Reaches(Calls(SWITCHING))
+_SITE = Reaches(Calls(BACKWARDS)) & Reaches(Calls(SWITCHING))
 
 
 @rule("ML514", "training-in-eval-mode", on=_SITE)

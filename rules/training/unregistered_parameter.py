@@ -6,7 +6,8 @@ for ever. A move to where the tensor already is returns the Parameter itself, so
 the CPU and fails on a GPU.
 
 It is a warning if nothing is seen to read the attribute, or if the Parameter has
-`requires_grad=False` and is not random, so that building the model again gives the same values.
+`requires_grad=False` and is not random, so that building the model again gives the same values. So
+is a move of what is computed from the caller's tensor, which may be on that device already.
 
 Quiet: in-place methods; `.float()`, `.cpu()` and other moves that normally change nothing; a
 Parameter that is also stored as it is; a result that is wrapped in `nn.Parameter` again; an
@@ -25,7 +26,12 @@ from collections.abc import Iterator
 from mlint.domains.layers.making import is_made_in, uses_since_made
 from mlint.domains.layers.registration import is_in_constructor, is_used, may_register
 from mlint.domains.layers.state import is_frozen, is_parameter
-from mlint.domains.layers.tensors import is_move_to_default, is_random, is_there_already
+from mlint.domains.layers.tensors import (
+    is_move_to_default,
+    is_on_callers_device,
+    is_random,
+    is_there_already,
+)
 from mlint.facts import torch_api
 from mlint.toolkit import (
     Instance,
@@ -39,6 +45,7 @@ from mlint.toolkit import (
     Use,
     Value,
     Values,
+    argument,
     attribute_stores,
     can_follow,
     constant,
@@ -81,6 +88,8 @@ def check(scope: Scope) -> Iterator[Report]:
         doubt = "" if is_used(target) else ", which matters once something uses it"
         if not doubt and is_frozen(parameter) and not is_random(parameter.node or target):
             doubt = ", which matters if it changes or has to move"
+        if not doubt and is_move and _may_be_there(parameter):
+            doubt = ", which matters if the caller's tensor is on another device"
         yield Report(
             target,
             f"{quote(target)} is a plain tensor{' if the Parameter has to move' * is_move}, so it "
@@ -89,6 +98,11 @@ def check(scope: Scope) -> Iterator[Report]:
             related=trail(parameter, "this Parameter is not what gets stored"),
             level="warning" if doubt else "error",
         )
+
+
+def _may_be_there(parameter: Instance) -> bool:
+    data = argument(parameter.node, 0, "data") if isinstance(parameter.node, cst.Call) else None
+    return bool(data and is_on_callers_device(data))
 
 
 def _lost_parameters(values: Values) -> Iterator[tuple[Instance, Value]]:

@@ -8,9 +8,9 @@ It is a warning if nothing is seen to read the attribute, if the layers have buf
 or if they come from a caller that is out of sight.
 
 Quiet: a container that is later wrapped, registered by hand or handed to a child; layers that are
-also assigned to an attribute; layers with no state; a list of one whole model, which is the usual
-way to hide a teacher on purpose; a container that may hold the Module itself; a factory that
-returns a container on some branches only.
+also assigned to an attribute, or whose `parameters()` are registered; layers with no state; a list
+of one whole model, which is the usual way to hide a teacher on purpose; a container that may hold
+the Module itself; a factory that returns a container on some branches only.
 
 Use `nn.ModuleList`, `nn.ModuleDict`, `nn.ParameterList` or `nn.ParameterDict`. The fix is offered
 only where the container is used in ways that these allow.
@@ -46,7 +46,9 @@ from mlint.toolkit import (
     infer,
     is_mapping,
     is_module,
+    last_word,
     method,
+    method_name,
     owner_of,
     place_of,
     quote,
@@ -63,6 +65,7 @@ _BUILDERS = table(
     "list tuple dict collections.OrderedDict collections.defaultdict collections.deque"
 )
 _MAKERS = _BUILDERS | {"display", "Add", "Multiply", "*arguments"}
+_WEIGHT_KEEPERS = table("ParameterList ParameterDict register_parameter")
 _OWN_BOOKKEEPING = ("__setattr__", "parameters", "named_parameters", "state_dict")
 
 
@@ -73,6 +76,8 @@ def check(scope: Scope) -> Iterator[Report]:
     cls = owner_of(scope)
     if not cls or not is_module(cls) or any(method(cls, name) for name in _OWN_BOOKKEEPING):
         return
+    if _registers_weights_by_hand(scope):
+        return
     reported: set[object] = set()
     for store in scope.stores:
         name = self_attribute(store.target)
@@ -81,6 +86,12 @@ def check(scope: Scope) -> Iterator[Report]:
             if lost:
                 reported |= {name, container}
                 yield _report(store, cls, container, *lost)
+
+
+def _registers_weights_by_hand(scope: Scope) -> bool:
+    """As `nn.ParameterList(layer.parameters())` does."""
+    is_asked = any(method_name(each).endswith("parameters") for each in scope.calls)
+    return is_asked and any(last_word(each.func) in _WEIGHT_KEEPERS for each in scope.calls)
 
 
 def _containers(store: Store, scope: Scope) -> list[Container]:

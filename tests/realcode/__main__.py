@@ -101,6 +101,8 @@ def check(arguments, codes):
     if arguments.record:
         if unlabelled:
             raise SystemExit("not recorded: label every finding first")
+        if lost:
+            raise SystemExit("not recorded: this run lost findings that are labelled")
         rounds = arguments.data / "rounds"
         precision.record_round(rounds, arguments.only, arguments.select, codes, counts)
     return precision.is_precise(counts) and not (unlabelled or lost or relevelled)

@@ -5,7 +5,7 @@ import pytest
 from tests.rules.support import fixed, only
 
 PROXY = """
-import copy, pickle, multiprocessing, torch
+import copy, pickle, multiprocessing, gym, torch
 
 class Proxy{base}:
     def __init__(self, inner):
@@ -25,6 +25,7 @@ HOLDER = "class Agent:\n    def __init__(self): self.proxy = Proxy(1)\n"
         ("", "proxy = Proxy(1)\ncopy.deepcopy([1])", "warning"),
         ("", "copy.copy([Proxy(1)])", "warning"),
         ("", "torch.save(Proxy(1).state_dict(), 'p')", "warning"),
+        ("(gym.Env)", "", "warning"),
         ("(torch.utils.data.Dataset)", "", "error"),
         ("", "    def __len__(self): ...\n    def __getitem__(self, i): ...", "error"),
         ("", "    def clone(self): return copy.copy(self)", "error"),

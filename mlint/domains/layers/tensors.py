@@ -33,6 +33,7 @@ _ITEMS = table("[]")
 _OF_MODULES = table("eval load_state_dict parameters train")
 _LOADER = re.compile(r"(?i)loader|(^|_)dl$|^batches$")
 _AT_HOME = ("cpu", "torch.float", "torch.float32", "torch.FloatTensor")
+_FROM_HOST = table("as_tensor cpu from_numpy tensor")
 _RANDOM = re.compile(r"rand|normal|uniform|xavier|kaiming|orthogonal")
 
 
@@ -48,7 +49,7 @@ def is_batch_data(node: cst.BaseExpression) -> bool:
 
 
 def is_module_by_use(node: cst.BaseExpression) -> bool:
-    """By its type, or because it is called or put in a mode, which no tensor can be."""
+    """By its type, or because it is called, put in a mode or has a `weight`, unlike any tensor."""
     if types_of(node) != UNTYPED or not dotted(node):
         return kind_of(node) is Kind.MODULE
     return any(_is_same_variable(use, node) for use in _module_uses(node))
@@ -75,6 +76,26 @@ def is_there_already(move: cst.Call, made: cst.CSTNode) -> bool:
         return "cuda" in (*map(method_name, inside), *(text.raw_value for text in texts))
     spelled = {structure(node) for node in inside}
     return all(structure(given.value) in spelled for given in move.args) and bool(move.args)
+
+
+def is_on_callers_device(tensor: cst.BaseExpression) -> bool:
+    """Whether it is an argument, or computed from one by torch, which keeps the device."""
+    return all(map(_is_on_callers_device, infer(tensor, ALONE)))
+
+
+@query(start=True)
+def _is_on_callers_device(value: Value) -> bool:
+    if isinstance(value, Part):
+        return not value.attribute and _is_on_callers_device(value.whole)
+    if not isinstance(value, Result):
+        return isinstance(value, Argument)
+    if operands := operator_operands(value.node):
+        return all(map(_is_on_callers_device, infer(operands[0], value.context)))
+    package, _, name = value.operation.rpartition(".")
+    is_made = torch_api.is_factory(value.operation) or name in _FROM_HOST or name[:1].isupper()
+    is_kept = package in ("torch", "torch.linalg") or value.operation in _METHODS
+    sources = infer(value.subject) if is_kept and not is_made else ()
+    return bool(sources) and all(map(_is_on_callers_device, sources))
 
 
 def moves_with_model(node: cst.BaseExpression) -> bool:
@@ -204,7 +225,7 @@ def _module_uses_in(scope: Scope) -> dict[str | None, list[cst.CSTNode]]:
 
 
 def _is_used_as_module(use: cst.CSTNode) -> bool:
-    return _read_of(use) in _OF_MODULES or isinstance(parent(use), cst.Call)
+    return _read_of(use) in (*_OF_MODULES, "weight") or isinstance(parent(use), cst.Call)
 
 
 def _read_of(use: cst.CSTNode) -> str:

@@ -152,7 +152,15 @@ def _is_kept_in(holder: cst.BaseExpression, source: Result) -> bool:
     if any(_live(each.value) for each in made if each.kind == "assignment"):
         return False  # One entry of a live dict is being filled.
     is_overwritten = isinstance(parent(holder), cst.AssignTarget) and _is_saved_next(root, holder)
-    return not is_overwritten and bool(_training_after(holder, source, is_best, made))
+    later = None if is_overwritten else _training_after(holder, source, is_best, made)
+    return bool(later and (is_best or not made or not all(_is_done_with(b, later) for b in made)))
+
+
+def _is_done_with(container: Binding, later: _Later) -> bool:
+    """Whether it is made and handed to `load_state_dict` here, and not read after the training."""
+    reads, (_, steps) = uses_of(container), later
+    is_loaded = isinstance(container.value, cst.Dict | cst.Call) and any(map(_restoring, reads))
+    return is_loaded and steps.isdisjoint(map(step_of, reads))
 
 
 def _is_rewound_to(holder: cst.BaseExpression, source: Result) -> bool:

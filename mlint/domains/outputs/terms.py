@@ -87,7 +87,7 @@ def terms(loss: Values) -> list[Term]:
 
 
 def _is_skipped(value: Value) -> bool:
-    return isinstance(value, Result) and is_outside_training(value.node, value.context)
+    return isinstance(value, Result | Container) and is_outside_training(value.node, value.context)
 
 
 def _parts(value: Value, is_reduced: bool) -> list[Operand | None]:

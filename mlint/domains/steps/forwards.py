@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlint.base.words import words_of
+from mlint.domains.outputs.runs import is_ruled_out
 from mlint.domains.steps.objects import given_to, is_one_object, is_unread, name_words, objects
 from mlint.domains.steps.switches import tracks_gradients
 from mlint.facts import modes, steps
@@ -15,6 +16,7 @@ from mlint.syntax.trees import dotted, last_word
 from mlint.values.calls import method_name, receiver
 from mlint.values.data import is_on_data
 from mlint.values.model import At
+from mlint.values.moves import Use
 from mlint.values.names import called_word
 from mlint.values.results import is_module_instance
 from mlint.values.timeline import Moment
@@ -55,25 +57,28 @@ def may_run(moment: Moment, model: At) -> bool:
 
 def is_trained_on(moment: Moment) -> bool:
     """Whether gradients are on, and the result of its call is seen to reach a backward pass."""
-    return tracks_gradients(moment) and any(each in steps.BACKWARDS for each in _fate(moment))
+    return tracks_gradients(moment) and any(
+        name in steps.BACKWARDS and not is_ruled_out(use.node, use.value.context)
+        for name, use in _fate(moment)
+    )
 
 
 def is_only_measured(moment: Moment) -> bool:
     """Whether its result is seen to reach a metric, and nothing that it could train."""
-    fate = set(_fate(moment))
+    fate = {name for name, _ in _fate(moment)}
     if "lost" in fate or any(each.endswith("backward") for each in fate):
         return False
     return "metric" in fate or not fate.isdisjoint(modes.METRIC_METHODS)
 
 
-def _fate(moment: Moment) -> Iterator[str]:
+def _fate(moment: Moment) -> Iterator[tuple[str, Use]]:
     """The names of the methods and functions that get what is computed from its result."""
     for use in derived_uses(moment.call, moment.context) if moment.call else ():
         if use.role == "lost":
-            yield "lost"
+            yield "lost", use
         elif use.role == "read" and isinstance(parent(use.node), cst.Call):
-            yield last_word(use.node)
+            yield last_word(use.node), use
         elif use.role == "passed" and isinstance(use.node, cst.Call):
             words = name_words(use.node).union(words_of(called_word(use.node)))
             is_metric = any(map(modes.METRIC_WORDS.fullmatch, words))
-            yield "metric" if is_metric else last_word(use.node.func)
+            yield "metric" if is_metric else last_word(use.node.func), use

@@ -114,6 +114,20 @@ def recurs_in(moment: Moment, loop: Loop) -> bool:
     return moment in onward(moment, inside=loop)
 
 
+def is_retry(loop: Loop) -> bool:
+    """Whether it goes round again only after an exception."""
+    body = _statements(getattr(loop.node, "body", None))
+    tries = [each for each in body if isinstance(each, cst.Try)]
+    blocks = [block for each in tries for block in (each.body, each.orelse and each.orelse.body)]
+    certain = [*body, *(each for block in blocks for each in _statements(block))]
+    return bool(tries) and any(isinstance(each, cst.Break | cst.Return) for each in certain)
+
+
+def _statements(block: cst.CSTNode | None) -> list[cst.CSTNode]:
+    lines = getattr(block, "body", ())
+    return [s for e in lines for s in (e.body if isinstance(e, cst.SimpleStatementLine) else [e])]
+
+
 def _picks_one_pass(test: cst.BaseExpression, loop: Loop) -> bool:
     """As `if i == len(loader) - 1:` does. One that leaves the pass early picks the others."""
     holder = next((each for each in ancestors(test) if isinstance(each, cst.If)), None)

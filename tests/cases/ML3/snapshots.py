@@ -192,3 +192,25 @@ class Relay:
 
     def pull(self, model):
         model.load_state_dict(self.weights)
+
+
+def part_of_another_model(model, donor, optimizer, batches):
+    chosen = {}
+    for name, weight in donor.state_dict().items():
+        if "decoder" in name:
+            chosen[name] = weight
+    model.load_state_dict(chosen, strict=False)
+    for x in batches:
+        model(x).backward()
+        optimizer.step()
+
+
+def part_that_is_restored_later(model, optimizer, batches):
+    chosen = {}
+    for name, weight in model.state_dict().items():
+        if "decoder" in name:
+            chosen[name] = weight  # expect: ML304
+    for x in batches:
+        model(x).backward()
+        optimizer.step()
+    model.load_state_dict(chosen, strict=False)

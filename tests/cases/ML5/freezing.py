@@ -32,3 +32,8 @@ class Net(nn.Module):
 
     def freeze(self):
         self.embed.requires_grad = False  # expect: ML505
+
+
+def known_by_its_weight(model, vectors):
+    model.words.weight.data.copy_(vectors)
+    model.words.requires_grad = False  # expect: ML505

@@ -200,3 +200,17 @@ def auxiliary_head(x, y):
     model.fc = nn.Sequential(nn.Linear(2048, 2), nn.Softmax(1))
     _, auxiliary = model(x)
     return F.cross_entropy(auxiliary, y)
+
+
+class WithTeacher(nn.Module):
+    def forward(self, images, scores):
+        return F.cross_entropy(scores, images.argmax(1))
+
+
+def replaced_under_the_same_option(model, x, options, criterion=WithTeacher()):
+    if options.mutual:
+        criterion = nn.BCEWithLogitsLoss()
+    first, second = model(x)
+    if not options.mutual:
+        return criterion(x, first)
+    return criterion(first, second.sigmoid())

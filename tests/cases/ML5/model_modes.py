@@ -163,3 +163,28 @@ def test(weights, x_test):
 
 
 print(test("last.pt", None))
+
+
+class Judge:
+    def __init__(self, net):
+        self.net = net
+
+    def score(self, x):
+        self.net.eval()
+        return self.net(x)
+
+
+class Coach:
+    def __init__(self, net, judge):
+        self.net, self.judge = net, judge
+
+    def run(self, batches, held_out):
+        self.net.train()
+        for x in batches:
+            self.net(x).sum().backward()
+            self.judge.score(held_out)  # expect: ML514
+
+
+def shares_the_model_between_two_objects(batches, held_out):
+    net = nn.Sequential(nn.Linear(2, 2), nn.Dropout())
+    Coach(net, Judge(net)).run(batches, held_out)

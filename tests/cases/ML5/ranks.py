@@ -100,3 +100,66 @@ def through_getattr(net, x):
     model = DDP(net)
     inner = getattr(model, "module", model)
     inner(x).sum().backward()  # expect: ML520
+
+
+def new_data_in_each_epoch(model, draw):
+    for epoch in range(9):
+        data = draw(epoch)
+        for x in DataLoader(data, sampler=DistributedSampler(data)):
+            model(x).backward()
+
+
+def new_sampler_of_the_same_data(model, draw):
+    data = draw()
+    for _ in range(9):
+        for x in DataLoader(data, sampler=DistributedSampler(data)):  # expect: ML519
+            model(x).backward()
+
+
+def saliency_maps(net, loader):
+    inner = DDP(net).module
+    for x in loader:
+        inner.zero_grad()
+        inner(x.requires_grad_()).sum().backward()
+        print(x.grad)
+
+
+def cleared_and_stepped(net, optimizer, loader):
+    inner = DDP(net).module
+    for x in loader:
+        optimizer.zero_grad()
+        inner(x).sum().backward()  # expect: ML520
+        optimizer.step()
+
+
+def reshuffling(loader, sampler=None):
+    while True:
+        if sampler is not None:
+            sampler.set_epoch(sampler.epoch + 1)
+        yield from loader
+
+
+def both_cycles(data, held_out):
+    fitted = reshuffling(DataLoader(data, sampler=DistributedSampler(data)))  # expect: ML519
+    return fitted, reshuffling(DataLoader(held_out, sampler=DistributedSampler(held_out)))
+
+
+def fit_or_score(model, x, fitting):
+    if fitting:
+        model(x).backward()
+    else:
+        print(model(x))
+
+
+def only_one_cycle_is_trained_on(model, data, held_out):
+    fitted, scored = both_cycles(data, held_out)
+    for _ in range(9000):
+        fit_or_score(model, next(fitted), True)
+        fit_or_score(model, next(scored), False)
+
+
+def known_by_its_name(model, data, prepare):
+    train_batches = forever(DataLoader(data, sampler=DistributedSampler(data)))  # expect: ML519
+    prepare(train_batches)
+    for _ in range(9000):
+        model(prepare.next()).backward()

@@ -112,3 +112,18 @@ class Watched(nn.Module):
 
     def predict(self, x):
         return self.views["whole"](x)
+
+
+class WeightsListedByHand(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.stages = []
+        weights = []
+        for _ in range(3):
+            stage = nn.Linear(2, 2)
+            weights += list(stage.parameters())
+            self.stages.append(stage)
+        self.weights = nn.ParameterList(weights)
+
+    def forward(self, x):
+        return self.stages[0](x)

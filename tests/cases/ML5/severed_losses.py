@@ -131,3 +131,21 @@ def leaf_of_its_own(model, x, y):
 def learned_temperature(agent, model, x, y):
     entropy = model(x).mean()
     (F.mse_loss(model(x), y) + agent.log_alpha * entropy.detach()).backward()
+
+
+class Ranker(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.head = nn.Linear(4, 9)
+
+    def forward(self, x, y, fitting):
+        scores = self.head(x)
+        if fitting:
+            return F.cross_entropy(scores, y)
+        else:
+            best, places = scores.topk(3)
+            return places, best
+
+
+def indices_of_the_other_branch(x, y):
+    Ranker()(x, y, fitting=True).backward()

@@ -85,3 +85,25 @@ adam = torch.optim.Adam(net.parameters())
 for _ in range(9):
     net(torch.ones(1)).sum().backward()
     adam.step()  # expect: ML511
+
+
+def retried_after_an_error(model, optimizer, x, size):
+    while size:
+        try:
+            optimizer.zero_grad()
+            model(x[:size]).sum().backward()
+        except RuntimeError:
+            size //= 2
+        else:
+            break
+    optimizer.step()
+
+
+def bad_batches_are_skipped(model, optimizer, parts):
+    for part in parts:
+        try:
+            optimizer.zero_grad()  # expect: ML517
+            model(part).sum().backward()
+        except RuntimeError:
+            continue
+    optimizer.step()
