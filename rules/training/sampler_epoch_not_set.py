@@ -96,11 +96,11 @@ def _may_be_told(line: Timeline, sampler: Instance, loader: Instance, epochs: li
     assert sampler.invocation and loader.invocation
     repeated = [each for each in line.calls if not set(epochs).isdisjoint(each.loops)]
     makers = {sampler.node, *(each.call for each in getattr(sampler.context, "invocations", ()))}
-    if sampler.invocation.operand(4, "seed") and any(each.call in makers for each in repeated):
-        return True
-    dataset = sampler.invocation.operand(0, "dataset")
-    if isinstance(dataset, At) and is_renewed_in(line, dataset, epochs[0]):
-        return True
+    if any(each.call in makers for each in repeated):
+        dataset = sampler.invocation.operand(0, "dataset")
+        is_new_data = isinstance(dataset, At) and is_renewed_in(line, dataset, epochs[0])
+        if is_new_data or sampler.invocation.operand(4, "seed"):
+            return True
     for use in uses(loader.invocation.call, loader.context):
         if use.role == "passed" and last_word(getattr(use.node, "func", None)) in EPOCH_SETTERS:
             return True
