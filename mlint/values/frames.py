@@ -155,20 +155,21 @@ def frame_of(target: Target) -> Frame | None:
 
 
 def built_by(cls: Class, invocation: Invocation) -> Instance:
-    """One that is built within another of its class forgets its arguments, or they would nest."""
-    is_nested = cls in _classes_around(invocation.context)
+    """A part of its own class has no arguments, or such parts would nest without end."""
+    is_nested = cls in _classes_being_built(invocation.context)
     return Instance(cls, invocation.call, None if is_nested else invocation)
 
 
 @remembered
-def _classes_around(context: Context) -> frozenset[Class | str]:
-    """Of the objects whose methods are running, and of those within which these were built."""
+def _classes_being_built(context: Context) -> frozenset[Class | str]:
+    """Of the constructors that are running, and of those that ran to build their objects."""
     if not isinstance(context, Frame):
         return frozenset()
-    found = _classes_around(context.invocation.context) if context.invocation else frozenset()
+    found = _classes_being_built(context.invocation.context if context.invocation else None)
     if not isinstance(owner := context.receiver, Instance):
         return found
-    return found | {owner.cls} | _classes_around(owner.context)
+    is_constructor = isinstance(context.code, Function) and context.code.name == "__init__"
+    return found.union([owner.cls] * is_constructor, _classes_being_built(owner.context))
 
 
 def frames_of(call: cst.Call, context: Context = None) -> list[Frame]:

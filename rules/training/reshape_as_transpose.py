@@ -49,8 +49,9 @@ TRANSPOSITIONS = last_words(PERMUTATIONS | SWAPS | MOVES_AXIS)
 @rule("ML522", "reshape-as-transpose", on=Has(Construct.DISPLACED_SIZE))
 def check(scope: Scope) -> Iterator[Report]:
     for call in () if "shift" in scope.name.lower() else scope.calls:
-        # Callers and helpers are dear to follow, so they only get to clear what looks wrong here.
-        is_suspect = called_word(call) in ("view", "reshape") and _moved_by(call, NEARBY)
+        # Callers and helpers are dear to follow, so it has to look wrong here first.
+        is_reshape = called_word(call) in ("view", "reshape")
+        is_suspect = is_reshape and (_moved_by(call, NEARBY) or _lists_batch_second(call))
         if is_suspect and (moved := _moved_by(call, None)) and not _is_case_of_one(call):
             yield Report(
                 call,
@@ -71,6 +72,11 @@ def _moved_by(call: cst.Call, context: Context) -> cst.CSTNode | None:
         if is_read and (moved := moved_size(known_shape(reshape.subject), sizes)):
             return moved.label
     return None
+
+
+def _lists_batch_second(call: cst.Call) -> bool:
+    listed = (new_sizes(each) or [] for each in operations(call, NEARBY))
+    return any(size.batch and size.label for sizes in listed for size in sizes[1:2])
 
 
 def _is_case_of_one(call: cst.Call) -> bool:

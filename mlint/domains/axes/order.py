@@ -42,7 +42,8 @@ def _dropped_in_front(old: Sequence[Size], new: Sequence[Size]) -> int:
     """How many leading axes the new sizes leave out, which is right if each of them is 1."""
     listed = {key for size in new for key in size.powers}
     count = next((n for n, size in enumerate(old) if not listed.isdisjoint(size.powers)), 0)
-    if not count or old[count].powers.keys().isdisjoint(new[0].powers):
+    is_rearranged = len(old) == len(new) and all(listed >= each.powers.keys() for each in old[1:])
+    if not count or is_rearranged or old[count].powers.keys().isdisjoint(new[0].powers):
         return 0
     has_rest = not all(size.factors for size in new)  # A -1 takes in an axis that is known of.
     return 0 if has_rest and any(size.label or size.batch for size in old[:count]) else count

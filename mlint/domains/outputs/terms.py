@@ -93,7 +93,7 @@ def _is_skipped(value: Value) -> bool:
 def _parts(value: Value, is_reduced: bool) -> list[Operand | None]:
     """Under a sum or a mean, what is subtracted or multiplied may be a target or a weight."""
     if isinstance(value, Container):
-        is_listed = not is_mapping(value) and value.maker == "display"
+        is_listed = is_reduced and not is_mapping(value) and value.maker == "display"
         return [each.operand for each in entries(value)] if is_listed else []
     if not isinstance(value, Result):
         return []
