@@ -13,6 +13,7 @@ _Result = TypeVar("_Result")
 
 _STACK_BYTES = 255 * 1024 * 1024  # reserved, not used; Windows refuses 256 MB
 _FRAMES = 10 * MAX_NESTING
+_FRAME_WORDS = 1 << 17
 _THREAD_NAME = "mlint-deep-stack"
 _one_at_a_time = threading.Lock()  # The recursion limit belongs to the whole process.
 
@@ -33,6 +34,9 @@ def run_on_deep_stack(function: Callable[[], _Result]) -> _Result:
         finally:
             sys.setrecursionlimit(limit)
 
+    # CPython keeps frames in small blocks, and maps and unmaps one each time that recursion crosses
+    # an edge. A frame that claims this much gets a block with as much again to spare.
+    run.__code__ = run.__code__.replace(co_stacksize=_FRAME_WORDS)
     with _one_at_a_time:
         thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
         size = threading.stack_size(_STACK_BYTES)

@@ -41,5 +41,7 @@ else:
 
         if _is_to_be_quickened:
             quicken()
-        globals()[name] = value = getattr(libcst, name)
-        return value
+        # CPython speeds up the lookups in a module only if it has no `__getattr__`.
+        globals().update({each: getattr(libcst, each) for each in libcst.__all__})
+        globals().pop("__getattr__", None)
+        return getattr(libcst, name)

@@ -30,24 +30,35 @@ if TYPE_CHECKING:
 else:
 
     def record(cls):
-        """To a type checker, a dataclass."""
-        cls.__match_args__ = tuple(cls.__annotations__)
+        """To a type checker, a dataclass. Its constructor is written out, as a dataclass's is."""
+        cls.__match_args__ = names = tuple(cls.__annotations__)
+        scope = {"memo": memo, "new": object.__new__}
+        stores = "; ".join(f"made.{name} = {name}" for name in names)
+        exec(_CONSTRUCTOR.format(names=", ".join(names), stores=stores), scope)
+        cls.__new__ = scope["__new__"]
         return cls
 
 
+_CONSTRUCTOR = """
+def __new__(kind, {names}):
+    interned, key = memo().interned, (kind, {names})
+    made = interned.get(key)
+    if made is None:
+        interned[key] = made = new(kind)
+        made.identity = key; {stores}
+    return made
+"""
+
+
 class Interned:
-    """Give every field, by position."""
+    """A subclass is a `record`."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    fields: tuple[Any, ...]
+    identity: tuple[Any, ...]  # its class and its fields
 
-    def __new__(cls, *fields: Any) -> Any:
-        interned, key = memo().interned, (cls, fields)
-        made = interned.get(key)
-        if made is None:
-            interned[key] = made = object.__new__(cls)
-            made.__dict__.update(zip(cls.__match_args__, fields), fields=fields)  # noqa: B905
-        return made
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return self.identity[1:]
 
     @lazy
     def enclosure(self) -> int:
@@ -351,7 +362,7 @@ def is_none(value: Value) -> bool:
 _BY_RANK = attrgetter("rank")
 _ENCLOSING = (Frame, Part, Partial, Stage)
 UNKNOWN_VALUE: Value = object.__new__(Unknown)
-UNKNOWN_VALUE.fields = ()
+UNKNOWN_VALUE.identity = (Unknown,)
 NOTHING = Values()
 SOMETHING = only(UNKNOWN_VALUE)
 ANYTHING = only(UNKNOWN_VALUE)  # Too many to list. It swallows whatever it is joined with.
