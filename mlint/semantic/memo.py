@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
-from mlint.semantic.solver import Solver
+from mlint.semantic.solver import UNASKED, Attempt, Solver
 
 if TYPE_CHECKING:
     from mlint.semantic.flow import Step
@@ -26,7 +26,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # How libcst trees are made: drafted or parsed one definition at a time, or a file as a whole.
 Trees = Literal["drafted", "parsed", "whole"]
 
-_UNASKED = object()
 _current: ContextVar[Memo] = ContextVar("memo")
 
 
@@ -87,9 +86,12 @@ def query(start: object = None) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         @wraps(function)
         def ask(*arguments: Any) -> Any:
-            known, question = _current.get(), (function, arguments)
-            answer = known.answers.get(question, _UNASKED)
-            return known.answer(question, start) if answer is _UNASKED else answer
+            known = memo()
+            table = known.answers[function]
+            answer = table.get(arguments, UNASKED)
+            if answer is UNASKED:
+                return known.answer(function, arguments, table, start)
+            return known.guess(answer) if type(answer) is Attempt else answer
 
         return cast("_Function", ask)
 
@@ -101,10 +103,10 @@ def remembered(function: _Function) -> _Function:
 
     @wraps(function)
     def ask(*arguments: Any) -> Any:
-        answers, question = _current.get().answers, (function, arguments)
-        answer = answers.get(question, _UNASKED)
-        if answer is _UNASKED:
-            answer = answers[question] = function(*arguments)
+        table = memo().answers[function]
+        answer = table.get(arguments, UNASKED)
+        if answer is UNASKED:
+            answer = table[arguments] = function(*arguments)
         return answer
 
     return cast("_Function", ask)
@@ -116,11 +118,18 @@ def lasting_query(start: object = None) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         @wraps(function)
         def ask(*arguments: Any) -> Any:
-            index, question = _current.get().index, (function, arguments)
-            answer = index.answers.get(question, _UNASKED)
-            if answer is _UNASKED:
-                answer = index.answer(question, start)
-            if reads := index.reads.get(question):
+            index = memo().index
+            table = index.answers[function]
+            entry = table.get(arguments, UNASKED)
+            if entry is UNASKED:
+                index.answer(function, arguments, table, start)
+                entry = table[arguments]
+                if type(entry) is Attempt:
+                    return entry.answer
+            elif type(entry) is Attempt:
+                return index.guess(entry)
+            answer, reads = entry
+            if reads:
                 index.note(reads)
             return answer
 

@@ -29,7 +29,6 @@ from mlint.syntax.sites import (
     Imports,
     Invokes,
     Mark,
-    Mutates,
     Reaches,
     Receives,
     Refers,
@@ -127,7 +126,7 @@ def _search(count: int) -> _Search:
         search.carried.append((bits & ~of_kind[Receives], bits))
     for site in sites:
         marks = list(_marks_of(site.mark))
-        if any(not each.words or isinstance(each, Mutates) for each in marks):
+        if not all(each.needs_a_word for each in marks):
             search.wordless.append(site)
         for word in {word for each in marks for word in each.words}:
             search.by_word.setdefault(word, []).append(site)
@@ -149,8 +148,9 @@ def _has(code: Code, site: Site) -> bool:
     if isinstance(site, Imports):
         return imports_any(outline_with(code), site.packages)
     assert isinstance(site, AllOf | AnyOf)
-    parts = (_has(code, each) for each in (site.first, site.second))
-    return all(parts) if isinstance(site, AllOf) else any(parts)
+    if isinstance(site, AllOf):
+        return _has(code, site.first) and _has(code, site.second)
+    return _has(code, site.first) or _has(code, site.second)
 
 
 def _refers(code: Code, site: Refers) -> bool:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import or_
+
+from mlint.base.lazy import lazy
 from mlint.semantic import symbols
 from mlint.semantic.call_cycles import cycle_mates
 from mlint.semantic.imports import imports_any
-from mlint.semantic.memo import lasting_query, memo, query
+from mlint.semantic.memo import lasting_query, memo, remembered
 from mlint.semantic.reach import sites_matching
 from mlint.semantic.scopes import Scope
 from mlint.semantic.suppliers import Unit, far_suppliers, near_suppliers, outline_with
@@ -26,34 +30,59 @@ from mlint.syntax.sites import (
 )
 
 
+class _Survey:
+    """A file as a whole, which rules most sites out at once."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.units: list[Unit] = [outline, *outline.functions]
+        self.words: set[str] = set()
+        for unit in self.units:
+            self.words.update(unit.digest.names, unit.digest.defined)
+
+    @lazy
+    def distant(self) -> dict[Unit, int]:
+        return {unit: sites_matching(unit) for unit in self.units}
+
+    @lazy
+    def any_distant(self) -> int:
+        return reduce(or_, self.distant.values())
+
+
+@remembered
+def _survey(outline: Outline) -> _Survey:
+    return _Survey(outline)
+
+
 def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
     if not site or not units or not memo().selects:
         return units
-    if isinstance(site, Mark):
-        return [unit for unit in units if site.is_in(unit.digest)]
-    if isinstance(site, Distant):
-        bit, matching = site.bit, _distant_sites(outline_with(units[0]))
-        return [unit for unit in units if bit & matching[unit]]
-    if isinstance(site, Imports):
-        return units if imports_any(outline_with(units[0]), site.packages) else []
+    return _selected(site, units, _survey(outline_with(units[0])))
+
+
+def _selected(site: Site, units: list[Unit], file: _Survey) -> list[Unit]:
     if isinstance(site, AllOf):
-        return selected(site.second, selected(site.first, units))
+        units = _selected(site.first, units, file)
+        return units and _selected(site.second, units, file)
     if isinstance(site, AnyOf):
-        taken = set(selected(site.first, units))
-        taken.update(selected(site.second, [unit for unit in units if unit not in taken]))
+        if not (taken := set(_selected(site.first, units, file))):
+            return _selected(site.second, units, file)
+        taken.update(_selected(site.second, [unit for unit in units if unit not in taken], file))
         return [unit for unit in units if unit in taken]
+    if isinstance(site, Distant):
+        is_in_file = bool(site.bit & file.any_distant)
+        return [unit for unit in units if site.bit & file.distant[unit]] if is_in_file else []
+    if isinstance(site, Mark):
+        is_in_file = not site.needs_a_word or not site.words.isdisjoint(file.words)
+        return [unit for unit in units if site.is_in(unit.digest)] if is_in_file else []
+    if isinstance(site, Imports):
+        return units if imports_any(file.outline, site.packages) else []
     return [unit for unit in units if _is_in_surroundings(site, unit)]
 
 
 def is_selected(site: Site, scope: Scope) -> bool:
     """For a rule with several parts, each of which has a site of its own."""
     return bool(selected(site, [scope.outermost.outlined or scope.outline]))
-
-
-@query()
-def _distant_sites(outline: Outline) -> dict[Unit, int]:
-    units: list[Unit] = [outline, *outline.functions]
-    return {unit: sites_matching(unit) for unit in units}
 
 
 def _is_in_surroundings(site: Site, unit: Unit) -> bool:

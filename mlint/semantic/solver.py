@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-Question = tuple[Callable[..., Any], tuple[Any, ...]]  # a function and its arguments
+Arguments = tuple[Any, ...]
+Table = dict[Arguments, Any]  # one function's answers, and its attempts
 
 _MAX_DEPTH = 50
 _MAX_ROUNDS = 20  # Only a question whose answer can shrink again needs this.
@@ -15,44 +17,56 @@ class _TooDeep(BaseException):
     """Unwinds Python's stack. The questions on it are taken up again, the innermost first."""
 
 
-class _Attempt:
+class Attempt:
     """A question whose answer is not final: it is being worked out, or lies on such a cycle."""
 
-    question: Question
+    function: Callable[..., Any]
+    arguments: Arguments
+    table: Table
     answer: Any
     position: int
     earliest: int  # the position of the first attempt that it relies on
-    was_read = is_unsettled = False
-    round, reads = 1, 0
+    was_read: bool
+    reads: int  # what it rests on, as bits that its subquestions have added with `note`
+    is_unsettled = False
+    round = 1
+
+
+UNASKED = Attempt()
 
 
 class Solver:
     """Finds fixed points: each strongly connected set of questions is redone until it holds."""
 
-    def __init__(self) -> None:
-        self.answers: dict[Question, Any] = {}
-        # What each answer rests on, as bits that its subquestions have added with `note`.
-        self.reads: dict[Question, int] = {}
-        self._distinct_reads: dict[int, int] = {}  # They are long, and many are equal.
+    def __init__(self, keeps_reads: bool = False) -> None:
+        """With `keeps_reads`, a table has each final answer in a pair with its reads."""
+        self.answers: dict[Callable[..., Any], Table] = defaultdict(dict)
         self.all_reads = 0  # of the outermost questions
-        self._attempts: dict[Question, _Attempt] = {}  # in the order of their positions
-        self._running: list[_Attempt] = []
-        self._guesses: dict[Question, Any] = {}  # from the last round
+        self._keeps_reads = keeps_reads
+        self._distinct_reads: dict[int, int] = {}  # They are long, and many are equal.
+        self._attempts: list[Attempt] = []  # by their positions
+        self._running: list[Attempt] = []
+        self._guesses: dict[tuple[Callable[..., Any], Arguments], Any] = {}  # from the last round
         self._depth = 0
 
-    def answer(self, question: Question, start: Any) -> Any:
-        """For a question that has no final answer yet."""
+    def guess(self, attempt: Attempt) -> Any:
+        """The answer so far, for a question that is asked again before it is settled."""
+        attempt.was_read = True
+        asker = self._running[-1]
+        asker.earliest = min(asker.earliest, attempt.position)
+        return attempt.answer
+
+    def answer(
+        self, function: Callable[..., Any], arguments: Arguments, table: Table, start: Any
+    ) -> Any:
+        """For a question that is not in its table."""
         attempts, running = self._attempts, self._running
-        if attempt := attempts.get(question):
-            attempt.was_read = True
-            asker = running[-1]
-            asker.earliest = min(asker.earliest, attempt.position)
-            return attempt.answer
-        attempt = _Attempt()
-        attempt.question = question
-        attempt.answer = self._guesses.pop(question, start) if self._guesses else start
+        table[arguments] = attempt = Attempt()
+        attempt.function, attempt.arguments, attempt.table = function, arguments, table
+        attempt.answer = self._guesses.pop((function, arguments), start) if self._guesses else start
         attempt.position = attempt.earliest = len(attempts)
-        attempts[question] = attempt
+        attempt.was_read, attempt.reads = False, 0
+        attempts.append(attempt)
         running.append(attempt)
         if self._depth >= _MAX_DEPTH:
             raise _TooDeep
@@ -67,30 +81,31 @@ class Solver:
                     pass
         finally:
             if attempts or self._guesses:
-                self._attempts, self._running, self._guesses = {}, [], {}
+                self._withdraw(0)
+                self._running, self._guesses = [], {}
         return attempt.answer
 
     def note(self, reads: int) -> None:
-        if self._running:
-            self._running[-1].reads |= reads
-        else:
+        if not self._running:
             self.all_reads |= reads
+        elif (asker := self._running[-1]).reads is not reads:
+            asker.reads = asker.reads | reads if asker.reads else reads
 
-    def _work_out(self, attempt: _Attempt) -> None:
-        function, arguments = attempt.question
+    def _work_out(self, attempt: Attempt) -> None:
+        function, arguments = attempt.function, attempt.arguments
         self._depth += 1
         try:
             answer = function(*arguments)
-            is_last = len(self._attempts) == attempt.position + 1
+            is_last = self._attempts[-1] is attempt
             if attempt.was_read or attempt.earliest < attempt.position or not is_last:
                 while not self._accept(attempt, answer):
                     answer = function(*arguments)
             else:  # It lies on no cycle, as most do.
                 self._running.pop()
-                self._attempts.popitem()
-                self.answers[attempt.question] = attempt.answer = answer
-                if attempt.reads:
-                    self.reads[attempt.question] = self._shared(attempt.reads)
+                self._attempts.pop()
+                attempt.answer = answer
+                is_paired = self._keeps_reads
+                attempt.table[arguments] = (answer, self._shared(attempt)) if is_paired else answer
         except Exception:
             del self._running[self._running.index(attempt) :]
             self._withdraw(attempt.position)
@@ -98,7 +113,7 @@ class Solver:
         finally:
             self._depth -= 1
 
-    def _accept(self, attempt: _Attempt, answer: Any) -> bool:
+    def _accept(self, attempt: Attempt, answer: Any) -> bool:
         """False if the cycle that starts at `attempt` has to go round again."""
         if attempt.was_read and answer != attempt.answer:
             attempt.is_unsettled = True
@@ -111,22 +126,23 @@ class Solver:
             asker.is_unsettled |= attempt.is_unsettled
             return True
         if attempt.is_unsettled and attempt.round < _MAX_ROUNDS:
-            self._guesses.update(self._withdraw(attempt.position + 1))
+            for each in self._withdraw(attempt.position + 1):
+                self._guesses[each.function, each.arguments] = each.answer
             attempt.was_read = attempt.is_unsettled = False
             attempt.round += 1
             return False
         self._running.pop()
-        reads = self._shared(attempt.reads)
-        for question, final in self._withdraw(attempt.position):
-            self.answers[question], self.reads[question] = final, reads
+        reads = self._shared(attempt)
+        for each in self._withdraw(attempt.position):
+            each.table[each.arguments] = (each.answer, reads) if self._keeps_reads else each.answer
         return True
 
-    def _shared(self, reads: int) -> int:
-        return self._distinct_reads.setdefault(reads, reads)
+    def _shared(self, attempt: Attempt) -> int:
+        return self._distinct_reads.setdefault(attempt.reads, attempt.reads)
 
-    def _withdraw(self, position: int) -> list[tuple[Question, Any]]:
-        withdrawn = []
-        while len(self._attempts) > position:
-            question, attempt = self._attempts.popitem()
-            withdrawn.append((question, attempt.answer))
+    def _withdraw(self, position: int) -> list[Attempt]:
+        withdrawn = self._attempts[position:]
+        del self._attempts[position:]
+        for each in withdrawn:
+            del each.table[each.arguments]
         return withdrawn

@@ -52,7 +52,7 @@ class Index(Solver):
     """
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(keeps_reads=True)
         self.size = 0  # in characters of outlined text
         self.drafts = Drafts()
         self._outlines: dict[str, Outline | None] = {}

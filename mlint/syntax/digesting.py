@@ -105,7 +105,7 @@ def digest_of(
     _note_statements(digest, nodes)
     if ast.Compare in nodes or not _TYPE_TESTS.isdisjoint(called):
         unread += _only_tested(nodes, paths)
-    digest.unread = tuple(unread)
+    digest.unread = _words(unread)
     constructs.update(_constructs_in(digest, nodes, {**aliases, **digest.aliases}))
     is_function = len(roots) == 1 and type(roots[0]) in FUNCTIONS
     if is_function:

@@ -59,7 +59,8 @@ class Digest:
 
     @property
     def read_paths(self) -> Collection[Dotted]:
-        return set(self.paths).difference(self.unread) if self.unread else self.paths
+        unread = self.unread
+        return [path for path in self.paths if path not in unread] if unread else self.paths
 
     def undo_aliases(self, of_file: dict[str, str]) -> None:
         """Whatever is done under an alias is done under the real name too."""

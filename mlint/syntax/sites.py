@@ -51,6 +51,7 @@ class Mark(Site):
     def __init__(self, *names: str | Iterable[str]) -> None:
         given = (name for each in names for name in ([each] if isinstance(each, str) else each))
         self.words = frozenset(name.rpartition(".")[2] for name in given)
+        self.needs_a_word = bool(self.words) and not isinstance(self, Mutates)
 
     def is_in(self, digest: Digest) -> bool:
         raise NotImplementedError

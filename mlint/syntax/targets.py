@@ -8,21 +8,25 @@ from mlint.syntax import cst
 from mlint.syntax.trees import children
 
 Path = tuple[int | None, ...]  # indexes into the value; None stands for `*rest`
+_Receiving = tuple["cst.BaseExpression", "cst.BaseExpression | None", Path]
 
 
 def unpacked(
     target: cst.BaseExpression, value: cst.BaseExpression | None, pair_up: bool = False
-) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]:
+) -> list[_Receiving]:
     """Each single target, with the value and the path into it that it receives.
 
     With `pair_up`, `a, b = x, y` is read as two plain assignments.
     """
-    pending: list[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]
+    if type(target) is cst.Name or type(target) is cst.Attribute:
+        return [(target, value, ())]
+    found: list[_Receiving] = []
+    pending: list[_Receiving]
     pending = [(target, value, ())]
     while pending:
         target, value, path = pending.pop()
         if not isinstance(target, cst.Tuple | cst.List):
-            yield target, value, path
+            found.append((target, value, path))
             continue
         indexes = _indexes(target.elements)
         parts = value.elements if isinstance(value, cst.Tuple | cst.List) else ()
@@ -33,6 +37,7 @@ def unpacked(
                 pending.append((inner, parts[place].value, ()))
             else:
                 pending.append((inner, value, (*path, indexes[place])))
+    return found
 
 
 def captures(pattern: cst.CSTNode) -> Iterator[tuple[cst.Name, Path | None]]:

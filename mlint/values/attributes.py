@@ -51,13 +51,14 @@ def _attribute(node: cst.Attribute, context: Context) -> Values:
         return _inherited(name, at)
     is_closed = context is SHALLOW or is_alone(context)
     stores, is_certain = ((), False) if is_closed else stores_before(node)
-    own = union(stored_values(store, context) for store in stores)
+    own = union([stored_values(store, context) for store in stores]) if stores else NOTHING
     if is_certain:
         return own
     holders = infer(node.value, context)
     if context is SHALLOW and called(node.value) == "type":
         holders = _own_class(node.value) or holders
-    return union([own, holders.each(lambda holder: attribute_of(holder, name, at))])
+    found = holders.each(lambda holder: attribute_of(holder, name, at))
+    return union([own, found]) if own else found
 
 
 def _own_class(call: cst.BaseExpression) -> Values:

@@ -32,21 +32,22 @@ else:
     def record(cls):
         """To a type checker, a dataclass. Its constructor is written out, as a dataclass's is."""
         cls.__match_args__ = names = tuple(cls.__annotations__)
-        scope = {"memo": memo, "new": object.__new__}
-        stores = "; ".join(f"made.{name} = {name}" for name in names)
+        scope = {"_memo": memo, "_new": object.__new__}
+        stores = "; ".join(f"_made.{name} = {name}" for name in names)
         exec(_CONSTRUCTOR.format(names=", ".join(names), stores=stores), scope)
         cls.__new__ = scope["__new__"]
         return cls
 
 
+# Its own names have underscores, so that they hide no field.
 _CONSTRUCTOR = """
-def __new__(kind, {names}):
-    interned, key = memo().interned, (kind, {names})
-    made = interned.get(key)
-    if made is None:
-        interned[key] = made = new(kind)
-        made.identity = key; {stores}
-    return made
+def __new__(_kind, {names}):
+    _interned, _identity = _memo().interned, (_kind, {names})
+    _made = _interned.get(_identity)
+    if _made is None:
+        _interned[_identity] = _made = _new(_kind)
+        _made.identity = _identity; {stores}
+    return _made
 """
 
 
@@ -68,21 +69,22 @@ class Interned:
     def rank(self) -> str:
         """Puts values in an order that does not depend on how they were come by."""
         # Operands follow from the call and its context, which are fields too.
-        own = (field for field in self.fields if not isinstance(field, tuple))
-        return "".join(map(_rank, own)) + type(self).__name__
+        own = [_rank(field) for field in self.fields if not isinstance(field, tuple)]
+        return "".join(own) + type(self).__name__
 
 
 def _enclosure(fields: tuple[Any, ...]) -> int:
     deepest = 0
     for field in fields:
-        if isinstance(field, Interned):
-            deepest = max(deepest, field.enclosure)
-        elif isinstance(field, tuple):
-            deepest = max(deepest, _enclosure(field))
+        depth = _enclosure(field) if isinstance(field, tuple) else getattr(field, "enclosure", 0)
+        if depth > deepest:
+            deepest = depth
     return deepest
 
 
 def _rank(field: Any) -> str:
+    if field is None or type(field) is str:
+        return f"{field!r},"
     if isinstance(field, Interned):
         return field.rank[:200]
     if isinstance(field, Binding):
@@ -312,7 +314,7 @@ class Values(tuple[Value, ...]):
         """All that `function` makes of any of them."""
         if self is ANYTHING:
             return self
-        return function(self[0]) if len(self) == 1 else union(map(function, self))
+        return function(self[0]) if len(self) == 1 else union([function(v) for v in self])
 
     @property
     def present(self) -> Values:
@@ -334,7 +336,7 @@ def only(value: Value) -> Values:
 
 
 def union(groups: Iterable[Values]) -> Values:
-    filled = [group for group in groups if group]
+    filled = [*filter(None, groups)]
     if len(filled) < 2:
         return filled[0] if filled else NOTHING
     found: set[Value] = set().union(*filled)
