@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mlint.semantic.memo import memo, query
@@ -84,19 +85,25 @@ class Flow:
         if len(bindings) < 2 and (not bindings or bindings[0].step.index <= step.index):
             return tuple(bindings)
         found: set[Binding] = set()
-        pending, seen = [step], {step}
+        pending, seen = [-step.index], {step}  # a heap, with the latest on top
+        alike = []  # Every path goes through these before it meets a binding.
         while pending and len(found) <= _MAX_BINDINGS:
-            here = pending.pop()
+            here = self.steps[-heappop(pending)]
+            if not pending and not found and (here is step or len(here.before) > 1):
+                alike.append(here)
             if here.binding and here.binding.variable == variable:
                 found.add(here.binding)
             elif (variable, here) in self._reaching:
                 found.update(self._reaching[variable, here])
             else:
-                fresh = [earlier for earlier in here.before if earlier not in seen]
-                seen.update(fresh)
-                pending += sorted(fresh, key=lambda earlier: earlier.index)
+                for earlier in here.before:
+                    if earlier not in seen:
+                        seen.add(earlier)
+                        heappush(pending, -earlier.index)
         ordered = sorted(found, key=lambda binding: binding.step.index)
-        self._reaching[variable, step] = answer = tuple(ordered[-_MAX_BINDINGS:])
+        answer = tuple(ordered[-_MAX_BINDINGS:])
+        for each in alike:
+            self._reaching[variable, each] = answer
         return answer
 
 

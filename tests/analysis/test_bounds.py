@@ -1,5 +1,7 @@
 """Chains and cycles of any length end, with the right answer."""
 
+from mlint.values.inference import infer
+from tests.analysis.support import described, probed
 from tests.rules.support import lint
 
 LONG = 1500
@@ -20,6 +22,12 @@ def test_a_long_chain_of_variables():
     steps = "".join(f"    v{n + 1} = v{n}.view(-1)\n" for n in range(LONG))
     text = f"def f0(a):\n    v0 = torch.from_numpy(a)\n{steps}    return v{LONG}\n"
     assert codes(text + STORE) == ["ML301"]
+
+
+def test_of_too_many_bindings_the_latest_are_kept():
+    steps = "".join(f"if c > {n}:\n    x = {n}\nelse:\n    y = 0\n" for n in range(100))
+    (values,) = probed(infer, f"{steps}probe(x)")
+    assert described(values) == {str(n) for n in range(68, 100)}
 
 
 def test_a_long_chain_of_bases():

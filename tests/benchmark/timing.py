@@ -5,7 +5,6 @@ import gc
 import os
 import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
@@ -13,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryFile
 
 from mlint.running.pool import available_cores
 from tests.support import ROOT
@@ -29,14 +29,15 @@ class Timing:
 
 
 def timed(*command, cwd, stdin=os.devnull):
-    with open(stdin, "rb") as source, tempfile.TemporaryFile() as output:
+    with open(stdin, "rb") as source, TemporaryFile() as output, TemporaryFile() as notes:
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=cwd, stdin=source, stdout=output)
+        process = subprocess.Popen(command, cwd=cwd, stdin=source, stdout=output, stderr=notes)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in (0, 1):
-            raise SystemExit(f"{command[0]} exited with {process.returncode}")
+            notes.seek(0)
+            raise SystemExit(f"{command[0]} exited with {process.returncode}: {notes.read()}")
         output.seek(0)
         unit = 1 if sys.platform == "darwin" else 1024
         return Timing(seconds, usage.ru_maxrss * unit / 1e6, output.read())
