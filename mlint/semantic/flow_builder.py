@@ -68,7 +68,7 @@ class _Builder:
         if live:
             for earlier in live:
                 earlier.after.append(step)
-            step.dominator = dominator = reduce(_common_dominator, live) if live[1:] else live[0]
+            step.dominator = dominator = reduce(_common_dominator, live)
             step.last_test = dominator.last_test
         return step
 
@@ -114,8 +114,7 @@ class _Builder:
 
     def parts(self, node: cst.CSTNode) -> None:
         for child in children(node):
-            self.parents[child] = node
-            _WALKERS[type(child)](self, child)
+            self.visit(child, node)
 
     def block(self, node: cst.CSTNode) -> None:
         """Each statement starts a step."""
@@ -178,17 +177,11 @@ class _Builder:
 
     def on_Attribute(self, node: cst.Attribute | cst.Arg) -> None:
         """The commonest nodes with just one part."""
-        self.parents[part := node.value] = node
-        _WALKERS[type(part)](self, part)
+        self.visit(node.value, node)
         self.record(node)
 
     on_Arg = on_Element = on_Expr = on_Index = on_Attribute
     on_Integer = on_Float = on_SimpleString = record
-
-    def on_BinaryOperation(self, node: cst.BinaryOperation) -> None:
-        self.visit(node.left, node)
-        self.visit(node.right, node)
-        self.record(node)
 
     def on_Call(self, node: cst.Call) -> None:
         self.visit(node.func, node)

@@ -65,8 +65,7 @@ def _selected(site: Site, units: list[Unit], file: _Survey) -> list[Unit]:
         units = _selected(site.first, units, file)
         return units and _selected(site.second, units, file)
     if isinstance(site, AnyOf):
-        if not (taken := set(_selected(site.first, units, file))):
-            return _selected(site.second, units, file)
+        taken = set(_selected(site.first, units, file))
         taken.update(_selected(site.second, [unit for unit in units if unit not in taken], file))
         return [unit for unit in units if unit in taken]
     if isinstance(site, Distant):

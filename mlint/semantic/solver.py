@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-Arguments = tuple[Any, ...]
-Table = dict[Arguments, Any]  # one function's answers, and its attempts
+_Answers = dict[tuple[Any, ...], Any]  # of one function by its arguments, with its attempts
 
 _MAX_DEPTH = 50
 _MAX_ROUNDS = 20  # Only a question whose answer can shrink again needs this.
@@ -21,8 +20,8 @@ class Attempt:
     """A question whose answer is not final: it is being worked out, or lies on such a cycle."""
 
     function: Callable[..., Any]
-    arguments: Arguments
-    table: Table
+    arguments: tuple[Any, ...]
+    table: _Answers
     answer: Any
     position: int
     earliest: int  # the position of the first attempt that it relies on
@@ -32,7 +31,7 @@ class Attempt:
     round = 1
 
 
-UNASKED = Attempt()
+UNASKED = object()
 
 
 class Solver:
@@ -40,13 +39,13 @@ class Solver:
 
     def __init__(self, keeps_reads: bool = False) -> None:
         """With `keeps_reads`, a table has each final answer in a pair with its reads."""
-        self.answers: dict[Callable[..., Any], Table] = defaultdict(dict)
+        self.answers: dict[Callable[..., Any], _Answers] = defaultdict(dict)
         self.all_reads = 0  # of the outermost questions
         self._keeps_reads = keeps_reads
         self._distinct_reads: dict[int, int] = {}  # They are long, and many are equal.
         self._attempts: list[Attempt] = []  # by their positions
         self._running: list[Attempt] = []
-        self._guesses: dict[tuple[Callable[..., Any], Arguments], Any] = {}  # from the last round
+        self._guesses: dict[object, Any] = {}  # from the last round
         self._depth = 0
 
     def guess(self, attempt: Attempt) -> Any:
@@ -57,7 +56,7 @@ class Solver:
         return attempt.answer
 
     def answer(
-        self, function: Callable[..., Any], arguments: Arguments, table: Table, start: Any
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], table: _Answers, start: Any
     ) -> Any:
         """For a question that is not in its table."""
         attempts, running = self._attempts, self._running
@@ -104,8 +103,7 @@ class Solver:
                 self._running.pop()
                 self._attempts.pop()
                 attempt.answer = answer
-                is_paired = self._keeps_reads
-                attempt.table[arguments] = (answer, self._shared(attempt)) if is_paired else answer
+                self._settle(attempt, attempt.reads)
         except Exception:
             del self._running[self._running.index(attempt) :]
             self._withdraw(attempt.position)
@@ -132,13 +130,15 @@ class Solver:
             attempt.round += 1
             return False
         self._running.pop()
-        reads = self._shared(attempt)
         for each in self._withdraw(attempt.position):
-            each.table[each.arguments] = (each.answer, reads) if self._keeps_reads else each.answer
+            self._settle(each, attempt.reads)
         return True
 
-    def _shared(self, attempt: Attempt) -> int:
-        return self._distinct_reads.setdefault(attempt.reads, attempt.reads)
+    def _settle(self, attempt: Attempt, reads: int) -> None:
+        entry = attempt.answer
+        if self._keeps_reads:
+            entry = entry, self._distinct_reads.setdefault(reads, reads)
+        attempt.table[attempt.arguments] = entry
 
     def _withdraw(self, position: int) -> list[Attempt]:
         withdrawn = self._attempts[position:]

@@ -51,7 +51,7 @@ class Mark(Site):
     def __init__(self, *names: str | Iterable[str]) -> None:
         given = (name for each in names for name in ([each] if isinstance(each, str) else each))
         self.words = frozenset(name.rpartition(".")[2] for name in given)
-        self.needs_a_word = bool(self.words) and not isinstance(self, Mutates)
+        self.needs_a_word = bool(self.words)  # If so, no code without one of them has it.
 
     def is_in(self, digest: Digest) -> bool:
         raise NotImplementedError
@@ -110,6 +110,10 @@ class Sets(Mark):
 
 class Mutates(Mark):
     """It has `a += b` or `a[i] = b`, a call such as `add_`, or one of these names."""
+
+    def __init__(self, *names: str | Iterable[str]) -> None:
+        super().__init__(*names)
+        self.needs_a_word = False
 
     def is_in(self, digest: Digest) -> bool:
         return (

@@ -8,25 +8,21 @@ from mlint.syntax import cst
 from mlint.syntax.trees import children
 
 Path = tuple[int | None, ...]  # indexes into the value; None stands for `*rest`
-_Receiving = tuple["cst.BaseExpression", "cst.BaseExpression | None", Path]
 
 
 def unpacked(
     target: cst.BaseExpression, value: cst.BaseExpression | None, pair_up: bool = False
-) -> list[_Receiving]:
+) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]:
     """Each single target, with the value and the path into it that it receives.
 
     With `pair_up`, `a, b = x, y` is read as two plain assignments.
     """
-    if type(target) is cst.Name or type(target) is cst.Attribute:
-        return [(target, value, ())]
-    found: list[_Receiving] = []
-    pending: list[_Receiving]
+    pending: list[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]
     pending = [(target, value, ())]
     while pending:
         target, value, path = pending.pop()
         if not isinstance(target, cst.Tuple | cst.List):
-            found.append((target, value, path))
+            yield target, value, path
             continue
         indexes = _indexes(target.elements)
         parts = value.elements if isinstance(value, cst.Tuple | cst.List) else ()
@@ -37,7 +33,6 @@ def unpacked(
                 pending.append((inner, parts[place].value, ()))
             else:
                 pending.append((inner, value, (*path, indexes[place])))
-    return found
 
 
 def captures(pattern: cst.CSTNode) -> Iterator[tuple[cst.Name, Path | None]]:

@@ -51,14 +51,13 @@ def _attribute(node: cst.Attribute, context: Context) -> Values:
         return _inherited(name, at)
     is_closed = context is SHALLOW or is_alone(context)
     stores, is_certain = ((), False) if is_closed else stores_before(node)
-    own = union([stored_values(store, context) for store in stores]) if stores else NOTHING
+    own = union(stored_values(store, context) for store in stores)
     if is_certain:
         return own
     holders = infer(node.value, context)
     if context is SHALLOW and called(node.value) == "type":
         holders = _own_class(node.value) or holders
-    found = holders.each(lambda holder: attribute_of(holder, name, at))
-    return union([own, found]) if own else found
+    return union([own, holders.each(lambda holder: attribute_of(holder, name, at))])
 
 
 def _own_class(call: cst.BaseExpression) -> Values:

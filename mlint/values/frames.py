@@ -86,7 +86,7 @@ def targets(call: cst.Call, context: Context) -> tuple[Target, ...]:
     if _is_taken_at_its_word(call, _PLAIN_METHODS):
         assert isinstance(call.func, cst.Attribute)
         return ((Part(call.func, UNKNOWN_VALUE, call.func.attr.value, None), invocation),)
-    return tuple([t for value in infer(call.func, context) for t in unwrapped(value, invocation)])
+    return tuple(t for value in infer(call.func, context) for t in unwrapped(value, invocation))
 
 
 def is_tensor_operation(call: cst.Call) -> bool:

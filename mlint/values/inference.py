@@ -40,7 +40,7 @@ _MEANINGS: dict[str, Callable[[Any, Context], Values]] = {}
 def infer(what: cst.BaseExpression | Operand | None, context: Context = None) -> Values:
     """All that an expression or an operand can be. An argument that is left out is unknown."""
     if type(what) is At:
-        return _inferred(what.node, what.context)
+        return _inferred(*what)
     if type(what) is Values:
         return what
     return SOMETHING if what is None else _inferred(what, context)  # type: ignore[arg-type]

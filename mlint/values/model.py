@@ -42,11 +42,11 @@ else:
 # Its own names have underscores, so that they hide no field.
 _CONSTRUCTOR = """
 def __new__(_kind, {names}):
-    _interned, _identity = _memo().interned, (_kind, {names})
-    _made = _interned.get(_identity)
+    _interned, _key = _memo().interned, (_kind, {names})
+    _made = _interned.get(_key)
     if _made is None:
-        _interned[_identity] = _made = _new(_kind)
-        _made.identity = _identity; {stores}
+        _interned[_key] = _made = _new(_kind)
+        _made.fields = _key[1:]; {stores}
     return _made
 """
 
@@ -55,11 +55,7 @@ class Interned:
     """A subclass is a `record`."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    identity: tuple[Any, ...]  # its class and its fields
-
-    @property
-    def fields(self) -> tuple[Any, ...]:
-        return self.identity[1:]
+    fields: tuple[Any, ...]
 
     @lazy
     def enclosure(self) -> int:
@@ -76,15 +72,14 @@ class Interned:
 def _enclosure(fields: tuple[Any, ...]) -> int:
     deepest = 0
     for field in fields:
-        depth = _enclosure(field) if isinstance(field, tuple) else getattr(field, "enclosure", 0)
-        if depth > deepest:
-            deepest = depth
+        if isinstance(field, Interned):
+            deepest = max(deepest, field.enclosure)
+        elif isinstance(field, tuple):
+            deepest = max(deepest, _enclosure(field))
     return deepest
 
 
 def _rank(field: Any) -> str:
-    if field is None or type(field) is str:
-        return f"{field!r},"
     if isinstance(field, Interned):
         return field.rank[:200]
     if isinstance(field, Binding):
@@ -314,7 +309,7 @@ class Values(tuple[Value, ...]):
         """All that `function` makes of any of them."""
         if self is ANYTHING:
             return self
-        return function(self[0]) if len(self) == 1 else union([function(v) for v in self])
+        return function(self[0]) if len(self) == 1 else union(map(function, self))
 
     @property
     def present(self) -> Values:
@@ -364,7 +359,7 @@ def is_none(value: Value) -> bool:
 _BY_RANK = attrgetter("rank")
 _ENCLOSING = (Frame, Part, Partial, Stage)
 UNKNOWN_VALUE: Value = object.__new__(Unknown)
-UNKNOWN_VALUE.identity = (Unknown,)
+UNKNOWN_VALUE.fields = ()
 NOTHING = Values()
 SOMETHING = only(UNKNOWN_VALUE)
 ANYTHING = only(UNKNOWN_VALUE)  # Too many to list. It swallows whatever it is joined with.

@@ -83,7 +83,7 @@ def _call(call: cst.Call, context: Context) -> Values:
         return only(outcome("", invocation_of(call, context)))
     if routines:
         found = targets(call, with_room_for_a_call(context))
-    return union([result_of(value, invocation) for value, invocation in found])
+    return union(result_of(*target) for target in found)
 
 
 def _shallow(call: cst.Call) -> Values:
