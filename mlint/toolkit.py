@@ -36,7 +36,7 @@ from mlint.semantic.flow import (
 from mlint.semantic.idle import is_displayed, is_probe
 from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, Store, body_of, scope_of, scopes_with, span_of
+from mlint.semantic.scopes import Scope, Store, body_of, laid_out, scope_of, scopes_with, span_of
 from mlint.syntax import cst
 from mlint.syntax.digests import Construct
 from mlint.syntax.outline import Class, Function, Outline

@@ -21,6 +21,8 @@ from mlint.semantic.suppliers import Unit
 from mlint.semantic.workspace import Workspace
 from mlint.syntax.outline import Function
 
+_Job = tuple[Rule, Unit]
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -53,13 +55,15 @@ def analyse(
         except Unanalysable as error:
             return Analysis((Finding(path, Span.at(1), "ML000", f"file not checked: {error}"),))
         new_memo = partial(Memo, outline, index, torch_version, not exhaustive)
+        found: list[Finding] = []
         with new_memo("drafted").activated():
             units: list[Unit] = [outline, *outline.functions]
             jobs = [(rule, unit) for rule in rules for unit in selected(rule.site, units)]
-            own = [job for job in jobs if job[0].is_built_in and (exhaustive or _may_report(*job))]
+            own = [job for job in jobs if job[0].is_built_in]
+            if not exhaustive:
+                found, own = _on_drafts(own, path)
         plugins = [job for job in jobs if not job[0].is_built_in]
-        found: list[Finding] = []
-        passes: dict[Trees, list[tuple[Rule, Unit]]] = {"parsed": own, "whole": plugins}
+        passes: dict[Trees, list[_Job]] = {"parsed": own, "whole": plugins}
         for trees, chosen in passes.items():
             with new_memo(trees).activated():
                 found += (finding for job in chosen for finding in _check(*job, path, raises))
@@ -69,12 +73,20 @@ def analyse(
     return run_on_deep_stack(run)
 
 
-def _may_report(rule: Rule, unit: Unit) -> bool:
-    """On a draft. Whatever goes wrong there is left to the run on a parsed tree."""
-    try:
-        return any(any(rule.check(scope)) for scope in _parsed(unit).with_inner())
-    except Exception:
-        return True
+def _on_drafts(jobs: list[_Job], path: str) -> tuple[list[Finding], list[_Job]]:
+    """With the jobs that went wrong there, which are left to a run on parsed trees."""
+    found, failed = [], []
+    for job in jobs:
+        try:
+            found += _findings(*job, path)
+        except Exception:
+            failed.append(job)
+    return found, failed
+
+
+def _findings(rule: Rule, unit: Unit, path: str) -> list[Finding]:
+    reports = [each for scope in _parsed(unit).with_inner() for each in rule.check(scope)]
+    return [finding for report in reports if (finding := _finding(rule, report, path))]
 
 
 def _distinct(found: list[Finding]) -> tuple[Finding, ...]:
@@ -94,8 +106,7 @@ def _syntax_error(path: str, text: str, error: SyntaxError) -> Finding:
 
 def _check(rule: Rule, unit: Unit, path: str, raises: bool) -> Iterator[Finding]:
     try:
-        reports = [each for scope in _parsed(unit).with_inner() for each in rule.check(scope)]
-        yield from filter(None, (_finding(rule, report, path) for report in reports))
+        yield from _findings(rule, unit, path)
     except Unanalysable as error:
         yield _not_checked(unit, path, str(error))
     except MemoryError:

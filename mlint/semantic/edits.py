@@ -11,7 +11,7 @@ from mlint.base.findings import Edit, Span
 from mlint.facts.names import canonical
 from mlint.semantic.flow import parent
 from mlint.semantic.memo import query
-from mlint.semantic.scopes import Scope, scope_of, span_of
+from mlint.semantic.scopes import Scope, laid_out, scope_of, span_of
 from mlint.syntax import cst
 from mlint.syntax.importing import ImportTable
 from mlint.syntax.outline import Outline
@@ -52,10 +52,11 @@ def between(first: Span, second: Span) -> Span:
 
 def outer_span(node: cst.CSTNode) -> Span:
     """Where `node` is, with any parentheses around it."""
-    if not isinstance(node, cst.BaseExpression) or not node.lpar:
+    written = laid_out(node)
+    if not isinstance(written, cst.BaseExpression) or not written.lpar:
         return span_of(node)
     tree = scope_of(node).tree
-    first, last = tree.span(node.lpar[0]), tree.span(node.rpar[-1])
+    first, last = tree.span(written.lpar[0]), tree.span(written.rpar[-1])
     return Span(first.line, first.column, last.end_line, last.end_column)
 
 
@@ -86,14 +87,14 @@ def wrap(node: cst.CSTNode, before: str, after: str) -> tuple[Edit, ...]:
 
 def call_method(node: cst.BaseExpression, call: str) -> tuple[Edit, ...]:
     """Turn `node` into `node.call`, in parentheses if it needs them."""
-    if node.lpar or isinstance(node, cst.Name | cst.Attribute | cst.Call | cst.Subscript):
+    if isinstance(node, cst.Name | cst.Attribute | cst.Call | cst.Subscript) or laid_out(node).lpar:
         return (append(node, f".{call}"),)
     return wrap(node, "(", f").{call}")
 
 
 def insert_first(function: Scope, lines: list[str]) -> Edit | None:
     """Add statements after a function's docstring. A leading tab stands for one more indent."""
-    block = function.node.body
+    block = function.tree.laid_out(function.node).body
     if not isinstance(block, cst.IndentedBlock):
         return None
     statements = [statement for statement in block.body if not _is_docstring(statement)]
@@ -103,7 +104,7 @@ def insert_first(function: Scope, lines: list[str]) -> Edit | None:
     line = tree.span(next(iter(getattr(first, "decorators", ())), first)).line
     text = tree.lines[line - tree.first_line]
     indent = text[: len(text) - len(text.lstrip())]
-    step = block.indent or tree.module.default_indent
+    step = block.indent or tree.laid_out(tree.module).default_indent
     # Comments above the first statement are about that statement.
     line -= len(getattr(first, "leading_lines", ()))
     added = "".join(indent + new.replace("\t", step) + "\n" for new in lines)

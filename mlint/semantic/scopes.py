@@ -155,8 +155,13 @@ def span_of(node: cst.CSTNode) -> Span:
     return holder_of(node).tree.span(node)
 
 
+def laid_out(node: _Node) -> _Node:
+    """`node` with its parentheses, commas and whitespace. Ask it for nothing else."""
+    return holder_of(node).tree.laid_out(node)
+
+
 def line_of(node: cst.CSTNode) -> int:
-    """A line of its statement. Unlike a span, a draft knows this."""
+    """A line of its statement. Unlike a span, this needs no parse."""
     return scope_of(node).tree.line_of(chain([node], ancestors(node)))
 
 

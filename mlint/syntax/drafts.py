@@ -1,7 +1,6 @@
 """Builds libcst nodes from CPython's tree, at a sixth of the cost of libcst's parser.
 
 A draft has the code's structure and nothing of its layout: no parentheses, comments or positions.
-It serves to find out whether a rule has anything to report.
 """
 
 from __future__ import annotations
@@ -84,7 +83,9 @@ class _Drafter:
 
     def JoinedStr(self, node: ast.expr) -> Any:
         """CPython's tree has neither the pieces of a string, nor true positions inside it."""
-        return cst.parse_expression(f"({self.source(node)})")
+        string = cst.parse_expression(f"({self.source(node)})")
+        object.__delattr__(string, "lpar")  # Those are not the code's.
+        return string
 
     def Call(self, node: ast.Call) -> Any:
         return make.Call(self.node(node.func), args=self.arguments(node.args, node.keywords))

@@ -7,10 +7,11 @@ from dataclasses import MISSING, fields
 from typing import Any
 
 from mlint.syntax import cst
+from mlint.syntax.trees import LAYOUT
 
 
 class _Factory:
-    """`make.Name("x")` is `cst.Name("x")`, except that all nodes share their default layout."""
+    """`make.Name("x")` is `cst.Name("x")`, except that it raises when asked for its layout."""
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         setattr(self, name, maker := _maker(getattr(cst, name)))
@@ -31,7 +32,7 @@ def _maker(cls: Any) -> Callable[..., Any]:
         "_real": cls,
     }
     parameters, lines = [], []
-    for field in fields(cls):
+    for field in (each for each in fields(cls) if not LAYOUT.fullmatch(each.name)):
         default = field.default_factory() if field.default_factory is not MISSING else field.default
         scope[f"_{field.name}"] = default
         parameters.append(field.name if default is MISSING else f"{field.name}=_{field.name}")

@@ -12,7 +12,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
@@ -21,18 +21,19 @@ from mlint.syntax import cst
 if TYPE_CHECKING:
     from libcst.metadata import CodePosition, CodeRange
 
-# Fields that hold punctuation, layout, or a name that is no variable.
-_NOT_CODE = re.compile(
-    r".*whitespace.*|[lr](par|bracket|brace)|.*(colon|comma)|dot|equal|operator|asynchronous|star"
-    r"|leading_lines|lines_after_decorators|header|footer|indent|separator|attr|keyword"
-    r"|posonly_ind|relative|encoding|default_.*|has_trailing_newline|start|end|conversion"
+_Node = TypeVar("_Node", bound="cst.CSTNode")
+
+# The fields that a draft lacks.
+LAYOUT = re.compile(
+    r".*whitespace.*|[lr](par|bracket|brace)|.*(colon|comma)|dot|equal|separator|posonly_ind"
+    r"|leading_lines|lines_after_decorators|header|footer|indent|encoding|default_.*"
+    r"|has_trailing_newline"
 )
+# Fields with a word or a sign that is no code of its own.
+_WORDS = ("attr", "keyword", "operator")
+_NOT_CODE = {*_WORDS, "asynchronous", "star", "relative", "start", "end", "conversion"}
 _SIGNIFICANT = re.compile(r"[^\s\\]")
 _LONE_BACKSLASH = re.compile(r"^[ \t\f]*\\$", re.MULTILINE)
-
-
-class LayoutNeeded(Exception):
-    """A draft was asked what only a parsed tree knows."""
 
 
 class Tree:
@@ -65,6 +66,10 @@ class Tree:
     def holds(self, node: cst.CSTNode) -> bool:
         return node in self._places
 
+    def laid_out(self, node: _Node) -> _Node:
+        """`node` with its parentheses, commas and whitespace."""
+        return node
+
     @cached_property
     def _places(self) -> Mapping[cst.CSTNode, CodeRange]:
         from libcst.metadata import MetadataWrapper, PositionProvider
@@ -83,7 +88,7 @@ class Tree:
 
 
 class Draft(Tree):
-    """A tree with no layout, which is far quicker to make."""
+    """A tree with no layout, which is far quicker to make. It parses its text to find a place."""
 
     def __init__(
         self, module: cst.Module, starts: dict[cst.CSTNode, int], text: str, first_line: int
@@ -96,10 +101,31 @@ class Draft(Tree):
         return start + self.first_line - 1
 
     def span(self, node: cst.CSTNode) -> Span:
-        raise LayoutNeeded
+        return self._parsed.span(self.laid_out(node))
 
     def holds(self, node: cst.CSTNode) -> bool:
-        raise LayoutNeeded
+        return node in self._nodes
+
+    def laid_out(self, node: _Node) -> _Node:
+        return cast("_Node", self._counterparts.get(node, node))
+
+    @cached_property
+    def _parsed(self) -> Tree:
+        return Tree(self.text, self.first_line)
+
+    @cached_property
+    def _nodes(self) -> dict[cst.CSTNode, None]:
+        return dict.fromkeys(_with_words(self.module))
+
+    @cached_property
+    def _counterparts(self) -> dict[cst.CSTNode, cst.CSTNode]:
+        return dict(zip(self._nodes, _with_words(self._parsed.module), strict=True))
+
+
+def _with_words(module: cst.Module) -> Iterator[cst.CSTNode]:
+    for node in walk(module):
+        yield node
+        yield from filter(None, (getattr(node, field, None) for field in _WORDS))
 
 
 def _parse(text: str) -> cst.Module:
@@ -135,7 +161,8 @@ class _Realignment:
 def _code_fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
     if issubclass(kind, cst.Name | cst.BaseNumber | cst.SimpleString):
         return ()
-    return tuple(f.name for f in dataclasses.fields(kind) if not _NOT_CODE.fullmatch(f.name))
+    names = (field.name for field in dataclasses.fields(kind))
+    return tuple(name for name in names if name not in _NOT_CODE and not LAYOUT.fullmatch(name))
 
 
 def children(node: cst.CSTNode) -> list[cst.CSTNode]:

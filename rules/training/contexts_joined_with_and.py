@@ -31,6 +31,7 @@ from mlint.toolkit import (
     between,
     cst,
     infer,
+    laid_out,
     last_word,
     outer_span,
     quote,
@@ -51,10 +52,11 @@ def check(scope: Scope) -> Iterator[Report]:
             if not skipped:
                 continue
             # With anything else around, parentheses and commas would make a tuple.
-            is_alone = len(statement.items) == 1 and not item.asname and len(item.item.lpar) == 1
-            is_alone &= not isinstance(statement.lpar, cst.LeftParen)
-            is_fixable = skipped == operands[:-1] and (is_alone or not item.item.lpar)
-            is_fixable &= not any(each.lpar for each in _joints(item.item)[1:])
+            parentheses = len(laid_out(item.item).lpar)
+            is_alone = len(statement.items) == 1 and not item.asname and parentheses == 1
+            is_alone &= not isinstance(laid_out(statement).lpar, cst.LeftParen)
+            is_fixable = skipped == operands[:-1] and (is_alone or not parentheses)
+            is_fixable &= not any(laid_out(each).lpar for each in _joints(item.item)[1:])
             yield Report(
                 item.item,
                 f"`and` hands on only its last operand, so {quote(skipped[0])} is never entered",

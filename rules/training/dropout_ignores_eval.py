@@ -47,6 +47,7 @@ from mlint.toolkit import (
     invocations_of,
     is_inside,
     is_module,
+    laid_out,
     number,
     operations,
     origins,
@@ -180,6 +181,6 @@ def _follow_mode(
     title = f"Drop only while `{mode}`"
     if dropout.training_position or not rate:
         return Fix(title, (append(call.args[-1].value, f", training={mode}"),), safe=False)
-    if isinstance(rate, cst.IfExp) and not rate.lpar:
+    if isinstance(rate, cst.IfExp) and not laid_out(rate).lpar:
         return Fix(title, wrap(rate, "(", f") if {mode} else 0.0"), safe=False)
     return Fix(title, (append(rate, f" if {mode} else 0.0"),), safe=False)

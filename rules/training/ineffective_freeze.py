@@ -53,6 +53,7 @@ from mlint.toolkit import (
     is_target,
     is_tensor,
     kind_of,
+    laid_out,
     last_word,
     method_name,
     outer_span,
@@ -207,7 +208,7 @@ def _as_call(target: cst.Attribute, store: Store) -> Fix | None:
     if not isinstance(statement, cst.Assign) or len(statement.targets) > 1 or store.path:
         return None
     subject = target.value
-    if target.lpar or _is_detached_view(subject) or not _takes_the_call(subject):
+    if laid_out(target).lpar or _is_detached_view(subject) or not _takes_the_call(subject):
         return None
     # torch takes nothing but a bool, and the attribute will no longer be there to read.
     if any(each is not UNKNOWN and not isinstance(each, bool) for each in constants(store.value)):

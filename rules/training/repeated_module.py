@@ -36,6 +36,7 @@ from mlint.toolkit import (
     cst,
     infer,
     is_inside,
+    laid_out,
     loops_around,
     number,
     outer_span,
@@ -112,7 +113,7 @@ def _has_twin(product: cst.BinaryOperation, layer: cst.BaseExpression) -> bool:
 def _comprehension(product: cst.BinaryOperation, group: cst.List | cst.Tuple) -> Fix | None:
     # In a class body, a comprehension cannot see the other attributes.
     in_class = any(isinstance(outer, cst.ClassDef) for outer in ancestors(product))
-    if in_class or not isinstance(group, cst.List) or group.lpar:
+    if in_class or not isinstance(group, cst.List) or laid_out(group).lpar:
         return None
     whole: cst.CSTNode = group
     factors: list[cst.BaseExpression] = []
@@ -138,7 +139,7 @@ def _comprehension(product: cst.BinaryOperation, group: cst.List | cst.Tuple) ->
         end = outer_span(first.value)
         rest = text_in(between(end, Span.at(shell.end_line, shell.end_column)), group)
         width = rest.index(",") + 1 if rest.lstrip(" \t").startswith(",") else 0
-        if isinstance(first.comma, cst.Comma) and not width:
+        if isinstance(laid_out(first).comma, cst.Comma) and not width:
             return None
         comma = Span(end.end_line, end.end_column, end.end_line, end.end_column + width)
         cuts = (Edit(side, "") for side in (before, after) if text_in(side, group))

@@ -46,6 +46,7 @@ from mlint.toolkit import (
     infer,
     is_mapping,
     is_module,
+    laid_out,
     last_word,
     method,
     method_name,
@@ -191,6 +192,6 @@ def _wrapped(store: Store, cls: Class, container: Container, wrapper: str) -> Fi
     if not spelling:
         return None
     name, imports = spelling
-    is_bare = isinstance(store.value, cst.Tuple) and not store.value.lpar
+    is_bare = isinstance(store.value, cst.Tuple) and not laid_out(store.value).lpar
     edits = wrap(store.value, f"{name}([", "])") if is_bare else wrap(store.value, f"{name}(", ")")
     return Fix(f"Wrap it in `{name}`", (*imports, *edits), safe=False)

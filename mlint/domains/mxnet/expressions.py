@@ -61,7 +61,8 @@ def test(frame: Locals, node: cst.CSTNode) -> bool:
 
 def index_of(frame: Locals, node: cst.Subscript) -> Traced:
     indexes = [evaluate(frame, element.slice) for element in node.slice]
-    is_tuple = len(indexes) > 1 or isinstance(node.slice[0].comma, cst.Comma)
+    # `x[i,]` is never drafted, and a draft has no commas.
+    is_tuple = len(indexes) > 1 or isinstance(getattr(node.slice[0], "comma", None), cst.Comma)
     return tuple(indexes) if is_tuple else indexes[0]
 
 

@@ -159,7 +159,9 @@ def _application(reference: cst.BaseExpression, given: Sequence[cst.Arg]) -> _Ap
         if is_local and isinstance(code, cst.Lambda) and isinstance(code.body, cst.Call):
             actual = dict(zip((p.name.value for p in code.params.params), given, strict=False))
             return code.body.func, [
-                each.with_changes(value=actual.get(dotted(each.value) or "", each).value)
+                cst.Arg(
+                    actual.get(dotted(each.value) or "", each).value, each.keyword, star=each.star
+                )
                 for each in code.body.args
             ]
     return reference, given
