@@ -11,6 +11,8 @@ _Answers = dict[tuple[Any, ...], Any]  # of one function by its arguments, with 
 _MAX_DEPTH = 50
 _MAX_ROUNDS = 20  # Only a question whose answer can shrink again needs this.
 
+UNASKED = object()
+
 
 class _TooDeep(BaseException):
     """Unwinds Python's stack. The questions on it are taken up again, the innermost first."""
@@ -19,19 +21,22 @@ class _TooDeep(BaseException):
 class Attempt:
     """A question whose answer is not final: it is being worked out, or lies on such a cycle."""
 
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    table: _Answers
-    answer: Any
-    position: int
-    earliest: int  # the position of the first attempt that it relies on
-    was_read: bool
-    reads: int  # what it rests on, as bits that its subquestions have added with `note`
-    is_unsettled = False
+    # A function, its arguments, its table, and the answer to start from.
+    question: tuple[Callable[..., Any], tuple[Any, ...], _Answers, Any]
+    position: int  # in the order of asking
+    reads = 0  # what it rests on, as bits that its subquestions have added with `note`
+    # Most lie on no cycle, and never set the rest.
+    earliest: int | None = None  # the position of the first attempt that it relies on
+    answer: Any = UNASKED
+    was_read = is_unsettled = False
     round = 1
 
+    def rely_on(self, position: int) -> None:
+        self.earliest = min(position, self.position if self.earliest is None else self.earliest)
 
-UNASKED = object()
+    def withdraw(self) -> None:
+        _, arguments, table, _ = self.question
+        del table[arguments]
 
 
 class Solver:
@@ -43,46 +48,42 @@ class Solver:
         self.all_reads = 0  # of the outermost questions
         self._keeps_reads = keeps_reads
         self._distinct_reads: dict[int, int] = {}  # They are long, and many are equal.
-        self._attempts: list[Attempt] = []  # by their positions
+        self._asked = 0
         self._running: list[Attempt] = []
+        self._waiting: list[Attempt] = []  # worked out, for the rest of their cycle
         self._guesses: dict[object, Any] = {}  # from the last round
-        self._depth = 0
+        self._most_running = 0  # that Python's stack has room for; none between questions
 
     def guess(self, attempt: Attempt) -> Any:
         """The answer so far, for a question that is asked again before it is settled."""
+        if attempt.answer is UNASKED:
+            function, arguments, _, start = attempt.question
+            attempt.answer = self._guesses.pop((function, arguments), start)
         attempt.was_read = True
-        asker = self._running[-1]
-        asker.earliest = min(asker.earliest, attempt.position)
+        self._running[-1].rely_on(attempt.position)
         return attempt.answer
 
     def answer(
         self, function: Callable[..., Any], arguments: tuple[Any, ...], table: _Answers, start: Any
     ) -> Any:
         """For a question that is not in its table."""
-        attempts, running = self._attempts, self._running
+        running = self._running
         table[arguments] = attempt = Attempt()
-        attempt.function, attempt.arguments, attempt.table = function, arguments, table
-        attempt.answer = self._guesses.pop((function, arguments), start) if self._guesses else start
-        attempt.position = attempt.earliest = len(attempts)
-        attempt.was_read, attempt.reads = False, 0
-        attempts.append(attempt)
+        attempt.question = function, arguments, table, start
+        attempt.position = self._asked = self._asked + 1
         running.append(attempt)
-        if self._depth >= _MAX_DEPTH:
-            raise _TooDeep
-        if self._depth:
-            self._work_out(attempt)
-            return attempt.answer
+        if len(running) > self._most_running:
+            return self._in_pieces(attempt)
         try:
-            while running:
-                try:  # noqa: SIM105
-                    self._work_out(running[-1])
-                except _TooDeep:
-                    pass
-        finally:
-            if attempts or self._guesses:
-                self._withdraw(0)
-                self._running, self._guesses = [], {}
-        return attempt.answer
+            answer = function(*arguments)
+            if attempt.earliest is not None or self._keeps_reads:
+                return self._conclude(attempt, answer)
+        except Exception:
+            self._abandon(attempt)
+            raise
+        running.pop()
+        table[arguments] = answer
+        return answer
 
     def note(self, reads: int) -> None:
         if not self._running:
@@ -90,59 +91,67 @@ class Solver:
         elif (asker := self._running[-1]).reads is not reads:
             asker.reads = asker.reads | reads if asker.reads else reads
 
-    def _work_out(self, attempt: Attempt) -> None:
-        function, arguments = attempt.function, attempt.arguments
-        self._depth += 1
+    def _in_pieces(self, outermost: Attempt) -> Any:
+        if self._most_running:
+            raise _TooDeep
+        running = self._running
         try:
-            answer = function(*arguments)
-            is_last = self._attempts[-1] is attempt
-            if attempt.was_read or attempt.earliest < attempt.position or not is_last:
-                while not self._accept(attempt, answer):
-                    answer = function(*arguments)
-            else:  # It lies on no cycle, as most do.
-                self._running.pop()
-                self._attempts.pop()
-                attempt.answer = answer
-                self._settle(attempt, attempt.reads)
-        except Exception:
-            del self._running[self._running.index(attempt) :]
-            self._withdraw(attempt.position)
-            raise
+            while running:
+                attempt, self._most_running = running[-1], len(running) + _MAX_DEPTH - 1
+                function, arguments, _, _ = attempt.question
+                try:  # noqa: SIM105
+                    answer = self._conclude(attempt, function(*arguments))
+                except _TooDeep:
+                    pass
         finally:
-            self._depth -= 1
+            self._most_running = 0
+            if running:
+                self._abandon(outermost)
+            self._guesses.clear()
+        return answer
 
-    def _accept(self, attempt: Attempt, answer: Any) -> bool:
-        """False if the cycle that starts at `attempt` has to go round again."""
-        if attempt.was_read and answer != attempt.answer:
-            attempt.is_unsettled = True
-        attempt.answer = answer
-        if attempt.earliest < attempt.position:
-            self._running.pop()
-            asker = self._running[-1]
-            asker.earliest = min(asker.earliest, attempt.earliest)
-            asker.reads |= attempt.reads
-            asker.is_unsettled |= attempt.is_unsettled
-            return True
-        if attempt.is_unsettled and attempt.round < _MAX_ROUNDS:
-            for each in self._withdraw(attempt.position + 1):
-                self._guesses[each.function, each.arguments] = each.answer
+    def _conclude(self, attempt: Attempt, answer: Any) -> Any:
+        """Go round the cycle that starts at `attempt`, if one does, until it holds."""
+        function, arguments, _, _ = attempt.question
+        while attempt.earliest is not None:
+            attempt.is_unsettled |= attempt.was_read and answer != attempt.answer
+            attempt.answer = answer
+            if attempt.earliest < attempt.position:
+                self._waiting.append(self._running.pop())
+                asker = self._running[-1]
+                asker.rely_on(attempt.earliest)
+                asker.reads |= attempt.reads
+                asker.is_unsettled |= attempt.is_unsettled
+                return answer
+            if not attempt.is_unsettled or attempt.round >= _MAX_ROUNDS:
+                for each in self._waiting_for(attempt):
+                    self._settle(each, each.answer, attempt.reads)
+                break
+            for each in self._waiting_for(attempt):
+                self._guesses[each.question[:2]] = each.answer
+                each.withdraw()
             attempt.was_read = attempt.is_unsettled = False
             attempt.round += 1
-            return False
-        self._running.pop()
-        for each in self._withdraw(attempt.position):
-            self._settle(each, attempt.reads)
-        return True
+            answer = function(*arguments)
+        self._settle(self._running.pop(), answer, attempt.reads)
+        return answer
 
-    def _settle(self, attempt: Attempt, reads: int) -> None:
-        entry = attempt.answer
+    def _settle(self, attempt: Attempt, answer: Any, reads: int) -> None:
+        _, arguments, table, _ = attempt.question
         if self._keeps_reads:
-            entry = entry, self._distinct_reads.setdefault(reads, reads)
-        attempt.table[attempt.arguments] = entry
+            answer = answer, self._distinct_reads.setdefault(reads, reads)
+        table[arguments] = answer
 
-    def _withdraw(self, position: int) -> list[Attempt]:
-        withdrawn = self._attempts[position:]
-        del self._attempts[position:]
-        for each in withdrawn:
-            del each.table[each.arguments]
-        return withdrawn
+    def _waiting_for(self, attempt: Attempt) -> list[Attempt]:
+        """Takes those that were asked after it."""
+        taken = []
+        while self._waiting and self._waiting[-1].position > attempt.position:
+            taken.append(self._waiting.pop())
+        return taken
+
+    def _abandon(self, attempt: Attempt) -> None:
+        """Forget it, and all that was not settled on the way from it."""
+        depth = self._running.index(attempt)
+        for each in (*self._running[depth:], *self._waiting_for(attempt)):
+            each.withdraw()
+        del self._running[depth:]
