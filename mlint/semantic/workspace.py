@@ -16,7 +16,7 @@ from mlint.syntax.outline import Function, Outline
 from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
-_MAX_KEPT_CHARACTERS = 16_000_000  # Outlines and answers take about twelve times their text.
+_MAX_KEPT_CHARACTERS = 20_000_000  # Outlines and answers take about twelve times their text.
 _MAX_DRAFTED_NODES = 100_000  # Each takes about 600 bytes, with its share of the flow graph.
 _RECENT_OUTLINES = 200
 

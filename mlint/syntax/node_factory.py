@@ -20,24 +20,16 @@ class _Factory:
 
 def _maker(cls: Any) -> Callable[..., Any]:
     """Written out as `dataclasses` does it: a loop over the fields would triple the cost."""
-    # Nodes are frozen, so each is filled in as a twin that is not, and then given its real class.
-    thawing = {
-        "__slots__": (),
-        "__setattr__": object.__setattr__,
-        "__delattr__": object.__delattr__,
-    }
-    scope = {
-        "_new": object.__new__,
-        "_twin": type(cls)(cls.__name__, (cls,), thawing),
-        "_real": cls,
-    }
+    scope = {"_new": object.__new__, "_set": object.__setattr__, "_kind": cls}
+    is_frozen = cls.__dataclass_params__.frozen
+    store = "_set(_node, '{0}', {0})" if is_frozen else "_node.{0} = {0}"
     parameters, lines = [], []
     for field in (each for each in fields(cls) if not LAYOUT.fullmatch(each.name)):
         default = field.default_factory() if field.default_factory is not MISSING else field.default
         scope[f"_{field.name}"] = default
         parameters.append(field.name if default is MISSING else f"{field.name}=_{field.name}")
-        lines.append(f"_node.{field.name} = {field.name}")
-    body = "; ".join(["_node = _new(_twin)", *lines, "_node.__class__ = _real", "return _node"])
+        lines.append(store.format(field.name))
+    body = "; ".join(["_node = _new(_kind)", *lines, "return _node"])
     exec(f"def make({', '.join(parameters)}): {body}", scope)
     maker: Callable[..., Any] = scope["make"]
     return maker
