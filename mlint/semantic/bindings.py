@@ -6,7 +6,7 @@ from mlint.semantic.flow import Binding, ancestors, parent, step_of
 from mlint.semantic.memo import memo, remembered
 from mlint.semantic.scopes import Scope, body_of, line_of, scope_of, scopes_with, top_level_of
 from mlint.syntax import cst
-from mlint.syntax.outline import Function, Outline
+from mlint.syntax.outline import Outline
 
 _MAX_BINDINGS = 32
 
@@ -93,7 +93,7 @@ def global_writes(outline: Outline, name: str) -> tuple[Binding, ...]:
     """Where the functions of a file bind one of its globals."""
     return tuple(
         binding
-        for body in map(body_of, _writers(outline).get(name, ()))
+        for body in map(body_of, outline.global_writers.get(name, ()))
         for scope in (body.with_inner() if body else ())
         if scope.flow.outer_names.get(name) == "global"
         for binding in scope.flow.bindings.get(name, ())
@@ -130,12 +130,3 @@ def _names_in(scope: Scope) -> dict[str, list[cst.Name]]:
         for name in inner.all(cst.Name):
             names.setdefault(name.value, []).append(name)
     return names
-
-
-@remembered
-def _writers(outline: Outline) -> dict[str, list[Function]]:
-    writers: dict[str, list[Function]] = {}
-    for function in outline.functions:
-        for name in function.digest.shared:
-            writers.setdefault(name, []).append(function)
-    return writers

@@ -19,7 +19,7 @@ _OWN_CLASS = ("cls", "type", "__class__")
 
 def cycle_mates(function: Function) -> tuple[Function, ...]:
     """The outermost functions that may share a call cycle with this one, itself included."""
-    return _cycles_in(function.outline).get(function, ())
+    return cycles_in(function.outline).get(function, ())
 
 
 def dispatcher_of(function: Function) -> str:
@@ -29,20 +29,22 @@ def dispatcher_of(function: Function) -> str:
 
 
 @query()
-def _cycles_in(outline: Outline) -> dict[Function, tuple[Function, ...]]:
+def cycles_in(outline: Outline) -> dict[Function, tuple[Function, ...]]:
     if not memo().selects:
         return dict.fromkeys(outline.functions, tuple(outline.functions))
     named: dict[str, list[Function]] = {}
     for function in outline.functions:
         for name in filter(None, {function.name, dispatcher_of(function)}):
             named.setdefault(name, []).append(function)
+    names = frozenset(named)
 
     def referred_to(function: Function) -> Iterator[Function]:
         digest = function.digest
         if Construct.INNER_RECURSION in digest.constructs or _calls_its_instance(function, digest):
             yield function
-        for path in digest.paths:
-            yield from (each for each in named.get(path[-1], ()) if _means(function, path, each))
+        for path in () if digest.names.isdisjoint(names) else digest.paths:
+            if path[-1] in named:
+                yield from (each for each in named[path[-1]] if _means(function, path, each))
 
     found = (
         tuple(sorted(c, key=lambda f: f.first)) for c in cycles(outline.functions, referred_to)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -54,22 +54,22 @@ class _Search(NamedTuple):
     of_kind: dict[type[Distant], int]
     words: set[str]
     by_word: dict[str, list[Distant]]
-    wordless: list[Distant]
+    wordless: set[Distant]
 
 
-class _Marks(NamedTuple):
-    """Each has the bits of the sites whose marks lie there."""
+# The bits of the sites whose marks lie in some code; in the functions that it names, also by way of
+# a global; and along the links that each site follows.
+_Marks = tuple[int, int, int]
 
-    own: int
-    invoked: int  # in the functions that it names, also by way of a global
-    reached: int  # along the links that each site follows
+_CLASS, _VALUE = Link.CLASS, Link.VALUE  # An enum is slow to look into.
 
 
 def may_lead_to(function: Function, site: Distant) -> bool:
     """Whether calling `function` can run code with the mark, given nothing that has it."""
     if not memo().selects:
         return True
-    return bool(site.bit & _marks(function, len(Distant.watched), MAX_CROSSINGS).reached)
+    _, _, reached = _marks(function, len(Distant.watched), MAX_CROSSINGS)
+    return bool(site.bit & reached)
 
 
 def sites_matching(unit: Unit) -> int:
@@ -79,40 +79,43 @@ def sites_matching(unit: Unit) -> int:
 
 @lasting_query(start=0)
 def _around(unit: Unit, count: int) -> int:
-    marks, of_kind = _marks(unit, count, MAX_CROSSINGS), _search(count).of_kind
-    found = marks.reached | marks.invoked & of_kind[Invokes]
+    (_, invoked, found), of_kind = _marks(unit, count, MAX_CROSSINGS), _search(count).of_kind
+    found |= invoked & of_kind[Invokes]
     for caller in possible_callers(unit) if isinstance(unit, Function) else ():
         found |= _around(caller, count) & of_kind[Reaches]
     return found
 
 
-@lasting_query(start=_Marks(0, 0, 0))
+@lasting_query(start=(0, 0, 0))
 def _marks(code: Code | Class, count: int, crossings: int) -> _Marks:
-    search = _search(count)
+    carried = _search(count).carried
     near, own = _at_hand(code, count)
+    far = far_suppliers(code) if crossings else ()
     invoked, reached = 0, own
-    for supplies, left in ((near, crossings), (crossings and far_suppliers(code), crossings - 1)):
-        for supplier, link, has_value in supplies or ():
+    for supplies, left in ((near, crossings), (far, crossings - 1)):
+        for supplier, link, has_value in supplies:
             # At the far end, an instance is only built, called, and asked for what is named there.
-            if left or link is not Link.CLASS:
-                marks = _marks(supplier, count, left)
-                reached |= marks.reached & search.carried[link][has_value]
-                invoked |= marks.invoked if link is Link.VALUE else marks.own
-    return _Marks(own, invoked, reached)
+            if left or link is not _CLASS:
+                its_own, its_invoked, its_reached = _marks(supplier, count, left)
+                reached |= its_reached & carried[link][has_value]
+                invoked |= its_invoked if link is _VALUE else its_own
+    return own, invoked, reached
 
 
 @lasting_query(start=((), 0))
-def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
+def _at_hand(code: Code | Class, count: int) -> tuple[Sequence[Supply], int]:
     """Its near suppliers, and the bits of its own marks."""
     if isinstance(code, Class):
         return near_suppliers(code), 0
     search, digest = _search(count), code.digest
     words = search.words & digest.names | search.words & digest.defined
-    if digest.unread and any(path[-1] in words for path in digest.unread):
+    if words and digest.unread and any(path[-1] in words for path in digest.unread):
         used = {word for path in digest.read_paths for word in path}
         words -= {path[-1] for path in digest.unread} - used - digest.stored
-    sites = {site for word in words for site in search.by_word[word]}.union(search.wordless)
-    own = sum([site.bit for site in sites if _has(code, site.mark)])
+    own = 0
+    for site in search.wordless.union(*map(search.by_word.__getitem__, words)):
+        if _has(code, site.mark):
+            own |= site.bit
     return near_suppliers(code), own
 
 
@@ -120,14 +123,14 @@ def _at_hand(code: Code | Class, count: int) -> tuple[list[Supply], int]:
 def _search(count: int) -> _Search:
     sites = Distant.watched[:count]
     of_kind = {kind: sum(each.bit for each in sites if type(each) is kind) for kind in _FOLLOWED}
-    search = _Search([], of_kind, set(), {}, [])
+    search = _Search([], of_kind, set(), {}, set())
     for link in Link:
         bits = sum(of_kind[kind] for kind, links in _FOLLOWED.items() if link in links)
         search.carried.append((bits & ~of_kind[Receives], bits))
     for site in sites:
         marks = list(_marks_of(site.mark))
         if not all(each.needs_a_word for each in marks):
-            search.wordless.append(site)
+            search.wordless.add(site)
         for word in {word for each in marks for word in each.words}:
             search.by_word.setdefault(word, []).append(site)
     search.words.update(search.by_word)

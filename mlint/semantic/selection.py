@@ -7,7 +7,7 @@ from operator import or_
 
 from mlint.base.lazy import lazy
 from mlint.semantic import symbols
-from mlint.semantic.call_cycles import cycle_mates
+from mlint.semantic.call_cycles import cycles_in
 from mlint.semantic.imports import imports_any
 from mlint.semantic.memo import lasting_query, memo, remembered
 from mlint.semantic.reach import sites_matching
@@ -24,6 +24,7 @@ from mlint.syntax.sites import (
     Imports,
     Keeps,
     Mark,
+    Recurses,
     Site,
     Spells,
     Under,
@@ -76,6 +77,11 @@ def _selected(site: Site, units: list[Unit], file: _Survey) -> list[Unit]:
         return [unit for unit in units if site.is_in(unit.digest)] if is_in_file else []
     if isinstance(site, Imports):
         return units if imports_any(file.outline, site.packages) else []
+    if isinstance(site, Recurses):
+        recursing = cycles_in(file.outline)
+        return [unit for unit in units if unit in recursing] if recursing else []
+    if isinstance(site, Derives):
+        return _derived(site, [unit for unit in units if isinstance(unit, Function)])
     return [unit for unit in units if _is_in_surroundings(site, unit)]
 
 
@@ -88,22 +94,23 @@ def _is_in_surroundings(site: Site, unit: Unit) -> bool:
     if isinstance(site, Spells):
         text = unit.outline.source_of(unit)[0] if isinstance(unit, Function) else unit.text
         return site.is_in(text, unit.digest)
-    if isinstance(unit, Function):
-        return _matches_function(site, unit)
-    return isinstance(site, Keeps) and bool(unit.digest.stored)
-
-
-def _matches_function(site: Site, function: Function) -> bool:
-    if isinstance(site, Derives):
-        bases = symbols.ancestry(function.owner) if function.owner else ()
-        is_derived = any(isinstance(base, str) and site.is_base(base) for base in bases)
-        return is_derived or Construct.CLASS in function.digest.constructs
+    if not isinstance(unit, Function):
+        return isinstance(site, Keeps) and bool(unit.digest.stored)
     if isinstance(site, Under):
-        owner, mark = function.owner, site.mark
-        return mark.is_in(function.digest) or bool(owner and function.name in run_by(owner, mark))
-    if isinstance(site, Keeps):
-        return _is_made_by(site.words, function, True)
-    return bool(cycle_mates(function))
+        owner, mark = unit.owner, site.mark
+        return mark.is_in(unit.digest) or bool(owner and unit.name in run_by(owner, mark))
+    assert isinstance(site, Keeps)
+    may_keep = bool(unit.digest.kept) or len(unit.digest.defined) > 1
+    return may_keep and _is_made_by(site.words, unit, True)
+
+
+def _derived(site: Derives, functions: list[Function]) -> list[Unit]:
+    owners = {
+        owner
+        for owner in {function.owner for function in functions}
+        if owner and any(type(b) is str and site.is_base(b) for b in symbols.ancestry(owner))
+    }
+    return [f for f in functions if f.owner in owners or Construct.CLASS in f.digest.constructs]
 
 
 @lasting_query(start=frozenset())

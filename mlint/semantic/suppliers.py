@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import chain
 from typing import TypeAlias
@@ -10,7 +10,7 @@ from typing import TypeAlias
 from mlint.semantic import symbols
 from mlint.semantic.imports import is_outside
 from mlint.semantic.members import Slice, attribute_suppliers, members_of
-from mlint.semantic.memo import lasting_query
+from mlint.semantic.memo import lasting_query, remembered
 from mlint.syntax.digests import Construct, Digest
 from mlint.syntax.outline import Assignment, Class, Function, Outline, Symbol
 from mlint.syntax.spellings import Dotted, Import
@@ -18,6 +18,7 @@ from mlint.syntax.spellings import Dotted, Import
 MAX_CROSSINGS = 2  # from file to file, on the way to a mark
 
 _RUN_UNNAMED = frozenset({"__call__", "forward", "training_step"})
+_BUILT_AND_RUN = _RUN_UNNAMED | {"__init__"}
 
 
 # What a rule is run on: an outermost function or method, or the top level of a file.
@@ -54,21 +55,32 @@ def possible_callers(function: Function) -> Iterator[Unit]:
     """In its own file."""
     outline = function.outline
     for name in call_names(function):
-        yield from outline.mentioning.get(name, ())
+        yield from _namers(outline).get(name, ())
         if name in outline.digest.names:
             yield outline
+
+
+@remembered
+def _namers(outline: Outline) -> dict[str, list[Function]]:
+    """As `mentioning`, for the few names that it defines."""
+    defined = {each.name for each in (*outline.functions, *outline.classes)}
+    found: dict[str, list[Function]] = {}
+    for function in outline.functions:
+        for name in defined & function.digest.names:
+            found.setdefault(name, []).append(function)
+    return found
 
 
 def outline_with(code: Code) -> Outline:
     return code if isinstance(code, Outline) else code.outline
 
 
-def near_suppliers(code: Code | Class) -> list[Supply]:
+def near_suppliers(code: Code | Class) -> Sequence[Supply]:
     """What it names in its own file or class. Inheriting is no crossing."""
     if isinstance(code, Class):
         bases = [base for base in symbols.ancestry(code)[1:] if isinstance(base, Class)]
-        members = [member for named in code.members.values() for member in named]
-        parts = [each for each in members if isinstance(each, Function | Assignment)]
+        listed = chain.from_iterable(code.members.values())
+        parts = [each for each in listed if isinstance(each, (Function, Assignment))]
         return [(each, Link.USUAL_MEMBER, False) for each in (*bases, *parts)]
     outline, digest = outline_with(code), code.digest
     method = code.method if isinstance(code, Slice) else code
@@ -76,47 +88,49 @@ def near_suppliers(code: Code | Class) -> list[Supply]:
     if isinstance(method, Function) and method.owner:
         owner, own = method.owner, (method.receiver, "super")
     attributes = attribute_suppliers(owner) if owner else {}
+    members, aliases = outline.members, digest.aliases
     found: list[Symbol | Slice | Import] = []
     for path in digest.read_paths:
-        if path[0] in outline.members:
-            found += outline.members[path[0]]
-        elif len(path) > 1 and digest.aliases.get(path[0], path[0]) in own:
+        if (first := path[0]) in members:
+            found += members[first]
+        elif len(path) > 1 and aliases.get(first, first) in own:
             found += attributes.get(path[1], ())
     if owner and own[0] in digest.called:
         found += attributes.get("forward", ())
     if isinstance(code, Assignment):
-        found += [each for each in outline.functions if code.name in each.digest.shared]
-    declared = [each for path in digest.declared for each in outline.members.get(path[0], ())]
-    return _supplies(found, declared, code)
+        found += outline.global_writers.get(code.name, ())
+    declared = [each for path in digest.declared for each in members.get(path[0], ())]
+    return _supplies(found, declared, code) if found or declared else ()
 
 
-def far_suppliers(code: Code | Class) -> list[Supply]:
+@lasting_query(start=())
+def far_suppliers(code: Code | Class) -> Sequence[Supply]:
     """What it names by way of an import."""
     if isinstance(code, Class):
-        return []
-    digest = code.digest
-    found = _imported(code, digest.read_paths)
-    declared = _imported(code, digest.declared) if digest.declared else ()
-    return _supplies(found, declared, code) if found or declared else []
+        return ()
+    digest, imported = code.digest, _imported_from_project(outline_with(code))
+    found = _imported(code, digest.read_paths, imported)
+    declared = _imported(code, digest.declared, imported) if digest.declared else ()
+    return _supplies(found, declared, code) if found or declared else ()
 
 
-def _imported(code: Code, paths: Collection[Dotted]) -> list[Symbol]:
+def _imported(code: Code, paths: Collection[Dotted], imported: frozenset[str]) -> list[Symbol]:
     outline = outline_with(code)
     found: list[Symbol] = []
-    imported = _imported_from_project(outline)
-    for path in paths:
+    for path in paths if imported or outline.star_imports else ():
         if path[0] in imported or (outline.star_imports and path[0] not in outline.members):
             found += _along(symbols.global_symbols(outline, path[0]), path)
     for name, statement in code.digest.imports:
-        for path in (path for path in paths if path[0] == name):
-            found += _along(symbols.imported(outline, statement), path)
+        for path in paths:
+            if path[0] == name:
+                found += _along(symbols.imported(outline, statement), path)
     return found
 
 
 def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -> list[Supply]:
     user = code.digest
     found: list[Supply] = []
-    classes = []
+    classes: dict[Class, frozenset[str]] = {}  # with the members that run unnamed
     for each in dict.fromkeys(named):
         if type(each) is Function:
             link = Link.OWN_METHOD if each.owner else Link.FUNCTION
@@ -126,30 +140,30 @@ def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -
             found.append((each, Link.VALUE, True))
         elif type(each) is Class:
             found.append((each, Link.CLASS, False))
-            classes.append(each)
+            classes[each] = _BUILT_AND_RUN
     if type(code) is Function and (code.receiver,) in user.paths:
         found += _read_by_helpers(code, found)
-    for cls in classes:
-        found += _used_members(cls, user, _RUN_UNNAMED | {"__init__"})
     for each in declared:
-        found += _used_members(each, user, _RUN_UNNAMED) if type(each) is Class else ()
+        if type(each) is Class:
+            classes.setdefault(each, _RUN_UNNAMED)
+    words = {word for path in user.paths for word in path[1:]} if classes else set()
+    for cls, unnamed in classes.items():
+        members = members_of(cls)
+        for word in members.keys() & words:
+            found += [(each, Link.NAMED_MEMBER, _hands_over(each, user)) for each in members[word]]
+        for word in members.keys() & unnamed:
+            found += [(each, Link.USUAL_MEMBER, False) for each in members[word]]
     return found
 
 
 def _read_by_helpers(method: Function, supplies: list[Supply]) -> list[Supply]:
     """The attributes that a function may read when it is given `self`."""
-    attributes = attribute_suppliers(method.owner) if method.owner else {}
     helpers = [f.digest.names for f, _, _ in supplies if type(f) is Function and not f.owner]
+    if not helpers or not method.owner:
+        return []
+    attributes = attribute_suppliers(method.owner)
     read = (each for word in attributes.keys() & chain(*helpers) for each in attributes[word])
     return [(each, Link.VALUE, True) for each in read if type(each) is Slice]
-
-
-def _used_members(cls: Class, user: Digest, unnamed: frozenset[str]) -> Iterator[Supply]:
-    members = members_of(cls)
-    for word in members.keys() & [word for path in user.paths for word in path[1:]]:
-        yield from ((each, Link.NAMED_MEMBER, _hands_over(each, user)) for each in members[word])
-    for word in members.keys() & unnamed:
-        yield from ((each, Link.USUAL_MEMBER, False) for each in members[word])
 
 
 def _is_finished(function: Function, user: Digest) -> bool:

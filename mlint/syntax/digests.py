@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 from mlint.syntax.makers import ALTERED
@@ -60,7 +60,7 @@ class Digest:
     @property
     def read_paths(self) -> Collection[Dotted]:
         unread = self.unread
-        return [path for path in self.paths if path not in unread] if unread else self.paths
+        return [*filterfalse(unread.__contains__, self.paths)] if unread else self.paths
 
     def undo_aliases(self, of_file: dict[str, str]) -> None:
         """Whatever is done under an alias is done under the real name too."""

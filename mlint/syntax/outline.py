@@ -65,8 +65,7 @@ class Class:
 
     @property
     def methods(self) -> list[Function]:
-        members = (member for named in self.members.values() for member in named)
-        return [member for member in members if isinstance(member, Function)]
+        return [each for named in self.members.values() for each in named if type(each) is Function]
 
 
 @dataclass(eq=False, slots=True)
@@ -110,6 +109,15 @@ class Outline:
             for name in function.digest.names:
                 index.setdefault(name, []).append(function)
         return index
+
+    @lazy
+    def global_writers(self) -> dict[str, list[Function]]:
+        """For each name, the outermost functions that declare it `global`."""
+        writers: dict[str, list[Function]] = {}
+        for function in self.functions:
+            for name in function.digest.shared:
+                writers.setdefault(name, []).append(function)
+        return writers
 
     @lazy
     def cell_starts(self) -> set[int]:
