@@ -63,7 +63,7 @@ def possible_callers(function: Function) -> Iterator[Unit]:
 @remembered
 def _namers(outline: Outline) -> dict[str, list[Function]]:
     """As `mentioning`, for the few names that it defines."""
-    defined = {each.name for each in (*outline.functions, *outline.classes)}
+    defined = {each.name for each in outline.functions} | {each.name for each in outline.classes}
     found: dict[str, list[Function]] = {}
     for function in outline.functions:
         for name in defined & function.digest.names:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlint.semantic.definitions import function_of, receiver_class
 from mlint.semantic.flow import Binding
@@ -11,6 +11,7 @@ from mlint.semantic.scopes import Scope, body_of
 from mlint.semantic.symbols import class_attribute
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
+from mlint.syntax.sites import Mark
 from mlint.values.names import Origin, is_self, origins
 
 Arguments = dict[Binding, "cst.BaseExpression"]
@@ -62,6 +63,14 @@ def callee(call: cst.Call) -> Scope | None:
     """The body that `call` runs. This parses it, so ask only of calls that matter."""
     function = referenced_function(call.func)
     return body_of(function) if function else None
+
+
+def handed_to(scope: Scope, mark: Mark) -> Iterator[tuple[cst.Call, Binding, cst.BaseExpression]]:
+    """What `scope` gives for each parameter, where it calls a helper that has the mark."""
+    for call in scope.calls:
+        helper = referenced_function(call.func) if call.args else None
+        if helper and mark.is_in(helper.digest) and (body := body_of(helper)):
+            yield from ((call, *pair) for pair in passed(call, body).items())
 
 
 def passed(call: cst.Call, body: Scope) -> Arguments:

@@ -18,13 +18,20 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
-from mlint.values.calls import argument, callee, method_name, passed, receiver, referenced_function
+from mlint.values.calls import (
+    argument,
+    handed_to,
+    method_name,
+    receiver,
+)
 from mlint.values.classes import attribute_stores
 from mlint.values.constants import constant, string
 from mlint.values.inference import infer
 from mlint.values.model import ALONE, Container, Instance, Value
-from mlint.values.names import called, is_self, origins, self_attribute
+from mlint.values.names import called, called_among, is_self, origins, self_attribute
 from mlint.values.results import operations
+
+_KEEPING, _ADDING = frozenset(KEEPERS), ADDS_ONE | ADDS_MANY
 
 
 class Storage(Enum):
@@ -117,9 +124,9 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
     for call in scope.calls:
         if value := _kept_argument(call):
             yield Sink(call, value, Storage.PARAMETER)
-        elif called(call) == "setattr" and len(call.args) == 3 and is_self(call.args[0].value):
+        elif len(call.args) == 3 and called(call) == "setattr" and is_self(call.args[0].value):
             yield Sink(call, call.args[2].value, Storage.ATTRIBUTE)
-        elif method_name(call) in ADDS_ONE | ADDS_MANY and call.args and (holder := receiver(call)):
+        elif method_name(call) in _ADDING and call.args and (holder := receiver(call)):
             if _is_own_container(holder, is_item=False):
                 yield Sink(call, call.args[-1].value, Storage.ATTRIBUTE)
             elif (
@@ -131,7 +138,7 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
 
 
 def _kept_argument(call: cst.Call) -> cst.BaseExpression | None:
-    if (name := called(call)) in KEEPERS:
+    if name := called_among(call, _KEEPING):
         return argument(call, *KEEPERS[name])
     method, holder = method_name(call), receiver(call)
     if method == "register_buffer":
@@ -183,11 +190,8 @@ def _is_plain_container(value: Value) -> bool:
 
 def _helper_sinks(scope: Scope) -> Iterator[Sink]:
     """Calls that hand a shared tensor to a function which makes a Parameter of it."""
-    for call in scope.calls:
-        helper = referenced_function(call.func)
-        may_keep = helper and any(mark.is_in(helper.digest) for mark in (KEEPS_WEIGHT, SETS_DATA))
-        body = callee(call) if may_keep and call.args else None
-        for parameter, value in passed(call, body).items() if body else ():
+    for mark in (KEEPS_WEIGHT, SETS_DATA):
+        for call, parameter, value in handed_to(scope, mark):
             if parameter in _kept_parameters(parameter.step.scope):
                 yield Sink(call, value, Storage.PARAMETER)
 
