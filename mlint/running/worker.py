@@ -16,7 +16,7 @@ from mlint.running.watchdog import Meter
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-_FILES_BETWEEN_WEIGHINGS = 5
+_FILES_BETWEEN_WEIGHINGS = 16
 _TOLERATED_BLOCKS = 1_200_000  # about 100 MB of small objects
 _CHARACTERS_PER_BLOCK = 8  # in outlines, and in the answers about them
 

@@ -16,8 +16,9 @@ from mlint.semantic.flow import Binding, Flow, Links, Step, ancestors, step_of
 from mlint.semantic.memo import memo, remembered
 from mlint.syntax import cst
 from mlint.syntax.digests import Digest
+from mlint.syntax.drafts import draft_of
 from mlint.syntax.outline import Function, Outline
-from mlint.syntax.parsing import tree_of
+from mlint.syntax.parsing import check_nesting
 from mlint.syntax.targets import Path, unpacked
 from mlint.syntax.trees import Tree, last_word
 
@@ -204,8 +205,10 @@ def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
     if is_draft and (kept := known.index.drafts.take(key)):
         return known.adopt(kept)
     text, is_indented = outline.source_of(function) if function else (outline.top_level_text(), 0)
+    first_line = function.first - is_indented if function else 1
     try:
-        tree = tree_of(text, function.first - is_indented if function else 1, is_draft)
+        check_nesting(text)
+        tree = (is_draft and draft_of(text, first_line, function)) or Tree(text, first_line)
     except Unanalysable as error:
         return error
     node: Any = tree.module.body[0] if function else tree.module
@@ -221,7 +224,8 @@ def _whole_file(outline: Outline) -> dict[Function | None, Scope]:
     if memo().trees != "whole":
         return {}
     try:
-        tree = tree_of(outline.text, 1, as_draft=False)
+        check_nesting(outline.text)
+        tree = Tree(outline.text)
     except Unanalysable:
         return {}
     top = memo().adopt(Scope(tree.module, tree, outline))

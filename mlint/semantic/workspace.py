@@ -66,10 +66,12 @@ class Index(Solver):
         self.note(1 << place)
         return self._stamps[place][1]
 
-    def read(self, path: str) -> Outline | None:
+    def read(self, path: str, is_checked: bool = False) -> Outline | None:
         exists = self.stamp(path)
         if path not in self._outlines:
-            self.keep(path, _read(path) if exists else None)
+            self.keep(path, outline := _read(path) if exists else None)
+            if outline and not is_checked:
+                outline.forget_indexes()
         return self._outlines[path]
 
     def keep(self, path: str, outline: Outline | None) -> None:
@@ -100,10 +102,12 @@ class Workspace:
             self._index = Index()
         index = self._index
         index.drafts.trim(_MAX_DRAFTED_NODES)
-        saved = index.read(path) if path.endswith(".py") else None
+        saved = index.read(path, is_checked=True) if path.endswith(".py") else None
         index.take_dependencies()
         if saved and saved.text == text:
             return saved, index
+        if saved:
+            saved.forget_indexes()
         # Where other files can import it, what they make of this text is of no use later.
         index = Index() if path.endswith(".py") else index
         index.keep(path, outline := outline_of(path, text))
@@ -124,6 +128,4 @@ def _read(path: str) -> Outline | None:
 @lru_cache(maxsize=_RECENT_OUTLINES)
 def _outline_of(path: str, content: bytes) -> Outline:
     """This outlives a workspace, so that the language server reads only what has changed."""
-    outline = lenient_outline_of(path, Script(path, content).text)
-    outline.forget_indexes()
-    return outline
+    return lenient_outline_of(path, Script(path, content).text)

@@ -13,6 +13,8 @@ from mlint.syntax.digests import Digest, joined
 from mlint.syntax.spellings import Dotted, Import
 
 if TYPE_CHECKING:
+    import ast
+
     from mlint.syntax import cst
 
 # What a name can stand for. A str is the qualified name of something outside the project.
@@ -93,6 +95,7 @@ class Outline:
         self.aliases: dict[str, str] = {}  # the real last word of what has another name here
         self.inert_lines: list[tuple[int, int]] = []  # of docstrings and long tables
         self.cells: Sequence[CellLines] = ()  # if it is a notebook
+        self.syntax: dict[Function, ast.stmt] = {}  # for drafts, until `forget_indexes`
 
     def bind(self, name: str, member: Member, owner: Class | None) -> None:
         (owner.members if owner else self.members).setdefault(name, []).append(member)
@@ -100,6 +103,10 @@ class Outline:
     @lazy
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @lazy
+    def encoded_lines(self) -> list[bytes]:
+        return self.text.encode().split(b"\n")
 
     @lazy
     def mentioning(self) -> dict[str, list[Function]]:
@@ -140,8 +147,9 @@ class Outline:
 
     def forget_indexes(self) -> None:
         """They take many times the memory of the text."""
-        for name in ("lines", "mentioning"):
+        for name in ("lines", "encoded_lines", "mentioning"):
             vars(self).pop(name, None)
+        self.syntax.clear()
 
     def source_of(self, function: Function) -> tuple[str, bool]:
         """A function as a program of its own, and whether that puts it under a one-line header.

@@ -1,4 +1,4 @@
-"""Makes a file's outline from CPython's tree of it, which is then let go."""
+"""Makes a file's outline from CPython's tree of it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ _FUNCTION = re.compile(r"^([ \t]*)(?:async )?def .*(?:\n(?:\1[ \t)].*|[ \t]*(?:#
 def outline_of(path: str, text: str) -> Outline:
     """Raises the file's syntax error. Call it on a deep stack."""
     outline = Outline(path, text)
-    outline.digest = joined(list(_read(outline, parsing.parse(text).body, None)))
+    module = parsing.parse(text)
+    outline.digest = joined(list(_read(outline, module.body, None)))
+    if isinstance(module, parsing.Respelled):
+        outline.syntax.clear()
     if outline.classes:
         outline.digest.constructs |= {Construct.CLASS}
     outline.aliases |= outline.digest.aliases
@@ -91,6 +94,7 @@ def _function(
     function = Function(node.name, outline, owner, decorators, digest, first, last, receiver)
     function.is_unconditional = not node.col_offset
     outline.functions.append(function)
+    outline.syntax[function] = node
     outline.bind(function.name, function, owner)
 
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import ast
 import warnings
-from contextlib import suppress
 
 from mlint.base.errors import Unanalysable
 from mlint.base.limits import MAX_NESTING
-from mlint.syntax import cst
-from mlint.syntax.trees import Draft, Tree
 
 # One of these comes with each level, or with each pair of levels.
 _NESTING_MARKS = (*".([{+-*/%@&|^<>~", "if", "not", "lambda", "await", "and", "or ")
+
+
+class Respelled(ast.Module):
+    """Only its names and line numbers are the text's."""
 
 
 def too_deep() -> Unanalysable:
@@ -20,7 +21,7 @@ def too_deep() -> Unanalysable:
 
 
 def parse(text: str) -> ast.Module:
-    """The tree of `text`. For syntax newer than this Python, only its line numbers are exact."""
+    """The tree of `text`, which is `Respelled` for syntax newer than this Python."""
     try:
         return parse_strictly(text)
     except SyntaxError as error:
@@ -32,18 +33,7 @@ def parse(text: str) -> ast.Module:
         older = downgraded(text)
         if older is None:
             raise
-    return parse_strictly(older)
-
-
-def tree_of(text: str, first_line: int, as_draft: bool) -> Tree:
-    """libcst's tree of a part of a file. What cannot be drafted is parsed."""
-    check_nesting(text)
-    if as_draft:
-        from mlint.syntax.drafts import Undraftable, draft_of
-
-        with suppress(Undraftable, SyntaxError, cst.ParserSyntaxError, cst.CSTValidationError):
-            return Draft(*draft_of(parse_strictly(text), text), text, first_line)
-    return Tree(text, first_line)
+    return Respelled(parse_strictly(older).body, [])
 
 
 def syntax_error(text: str) -> SyntaxError | None:

@@ -12,7 +12,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
 from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
@@ -30,8 +30,8 @@ LAYOUT = re.compile(
     r"|has_trailing_newline"
 )
 # Fields with a word or a sign that is no code of its own.
-_WORDS = ("attr", "keyword", "operator")
-_NOT_CODE = {*_WORDS, "asynchronous", "star", "relative", "start", "end", "conversion"}
+WORDS = ("attr", "keyword", "operator")
+_NOT_CODE = {*WORDS, "asynchronous", "star", "relative", "start", "end", "conversion"}
 _SIGNIFICANT = re.compile(r"[^\s\\]")
 _LONE_BACKSLASH = re.compile(r"^[ \t\f]*\\$", re.MULTILINE)
 
@@ -85,47 +85,6 @@ class Tree:
         if self._realignment:
             return self._realignment.locate(position.line - 1, position.column, is_end)
         return position.line - 1, position.column
-
-
-class Draft(Tree):
-    """A tree with no layout, which is far quicker to make. It parses its text to find a place."""
-
-    def __init__(
-        self, module: cst.Module, starts: dict[cst.CSTNode, int], text: str, first_line: int
-    ) -> None:
-        self.module, self.text, self.first_line = module, text, first_line
-        self._starts = starts
-
-    def line_of(self, nodes: Iterable[cst.CSTNode]) -> int:
-        start = next((self._starts[node] for node in nodes if node in self._starts), 1)
-        return start + self.first_line - 1
-
-    def span(self, node: cst.CSTNode) -> Span:
-        return self._parsed.span(self.laid_out(node))
-
-    def holds(self, node: cst.CSTNode) -> bool:
-        return node in self._nodes
-
-    def laid_out(self, node: _Node) -> _Node:
-        return cast("_Node", self._counterparts.get(node, node))
-
-    @cached_property
-    def _parsed(self) -> Tree:
-        return Tree(self.text, self.first_line)
-
-    @cached_property
-    def _nodes(self) -> dict[cst.CSTNode, None]:
-        return dict.fromkeys(_with_words(self.module))
-
-    @cached_property
-    def _counterparts(self) -> dict[cst.CSTNode, cst.CSTNode]:
-        return dict(zip(self._nodes, _with_words(self._parsed.module), strict=True))
-
-
-def _with_words(module: cst.Module) -> Iterator[cst.CSTNode]:
-    for node in walk(module):
-        yield node
-        yield from filter(None, (getattr(node, field, None) for field in _WORDS))
 
 
 def _parse(text: str) -> cst.Module:

@@ -1,14 +1,14 @@
 """A draft must be the tree that libcst parses, less its layout."""
 
-import ast
 import sysconfig
 from pathlib import Path
 
 import libcst as cst
 import pytest
 
-from mlint.syntax.drafts import Undraftable, draft_of
-from mlint.syntax.trees import last_word, walk
+from mlint.syntax.drafts import draft_of
+from mlint.syntax.outlining import outline_of
+from mlint.syntax.trees import Tree, last_word, walk
 from tests.properties.programs import generated
 
 FORMS = [
@@ -25,6 +25,7 @@ FORMS = [
     "with a as b, (c), d as (e, f): pass\nwith (a, b): pass",
     "for a, b in c:\n  while d: break\n  else: continue\nelse: x = {k: v for k in y}",
     "def f():\n  x = {k for k in y}\n  return",
+    "x = ((a).b)((c))[(d)] + (é) * (\n  'é'  # é\n).f(y for y in z); (x) += (1)",
     "import a.b as c, d\nfrom ... import e as f\nfrom .g.h import *",
 ]
 LEFT_TO_LIBCST = ["match a:\n  case 1: pass", "async def f(): pass", "a[(1, 2)]", "a[1,]"]
@@ -41,7 +42,9 @@ def shape(module):
 
 
 def assert_equal(text):
-    assert shape(draft_of(ast.parse(text), text)[0]) == shape(cst.parse_module(text))
+    draft, parsed = draft_of(text, 3), Tree(text, 3)
+    assert shape(draft.module) == shape(parsed.module)
+    assert [*map(draft.span, walk(draft.module))] == [*map(parsed.span, walk(parsed.module))]
 
 
 @pytest.mark.parametrize("text", FORMS)
@@ -51,18 +54,35 @@ def test_every_form(text):
 
 @pytest.mark.parametrize("text", LEFT_TO_LIBCST)
 def test_what_is_left_to_libcst(text):
-    with pytest.raises(Undraftable):
-        draft_of(ast.parse(text), text)
+    assert not draft_of(text, 1)
+
+
+def test_layout_is_never_made_up():
+    draft = draft_of("((a), f'{b}')", 1)
+    first, second = (each.value for each in draft.module.body[0].body[0].value.elements)
+    assert not hasattr(first, "lpar") and not hasattr(second, "lpar")
+    assert [len(draft.laid_out(each).lpar) for each in (first, second)] == [1, 0]
+
+
+def test_a_function_is_drafted_alike_from_the_tree_of_its_file():
+    outline = outline_of(
+        "a.py", "é = 1\ndef f(): g('é', 1)\nclass A:\n  @b\n  def h(x):\n    x.y()\n"
+    )
+    assert len(outline.syntax) == 2
+    for function in outline.functions:
+        text, is_indented = outline.source_of(function)
+        first_line = function.first - is_indented
+        draft, parsed = draft_of(text, first_line, function), Tree(text, first_line)
+        assert shape(draft.module) == shape(parsed.module)
+        [call] = (node for node in walk(draft.module) if isinstance(node, cst.Call))
+        assert draft.span(call).line == function.last
+        assert draft.line_of(reversed([*walk(draft.module)])) == function.last
 
 
 def test_generated_and_real_code():
     library = Path(sysconfig.get_path("stdlib"))
     real = [(library / name).read_text("utf-8") for name in ("shlex.py", "pprint.py", "heapq.py")]
-    compared = 0
-    for text in [*real, *map(generated, range(40))]:
-        try:
-            assert_equal(text)
-        except Undraftable:
-            continue
-        compared += 1
-    assert compared >= 6
+    draftable = [text for text in [*real, *map(generated, range(40))] if draft_of(text, 1)]
+    assert len(draftable) >= 6
+    for text in draftable:
+        assert_equal(text)
