@@ -48,11 +48,14 @@ class Memo(Solver):
         self.steps: dict[cst.CSTNode, Step] = {}
         self.renamed: dict[cst.Name, str] = {}
         self.scopes: list[Scope] = []  # the outermost ones that have been made
+        self._own: list[Scope] = []  # those of them that no later file gets
         self.interned: dict[tuple[Any, ...], Any] = {}
 
-    def adopt(self, scope: Scope) -> Scope:
+    def adopt(self, scope: Scope, is_kept: bool = False) -> Scope:
         """Make an outermost scope's nodes known."""
         self.scopes.append(scope)
+        if not is_kept:
+            self._own.append(scope)
         self.parents.update(scope.links.parents)
         self.steps.update(scope.links.steps)
         self.renamed.update(scope.links.renamed)
@@ -67,7 +70,7 @@ class Memo(Solver):
             _current.reset(token)
             self.answers.clear()
             self.interned.clear()
-            for scope in self.scopes if self.trees != "drafted" else ():
+            for scope in self._own:
                 scope.take_apart()
 
 

@@ -199,11 +199,11 @@ def parse_top_level(outline: Outline) -> Scope | Unanalysable:
 
 
 def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
-    """A draft is kept, since the next file is likely to need it."""
+    """The draft of another file's helper is kept, since the next file is likely to need it."""
     known, key = memo(), function or outline
     is_draft = known.trees == "drafted"
     if is_draft and (kept := known.index.drafts.take(key)):
-        return known.adopt(kept)
+        return known.adopt(kept, is_kept=True)
     text, is_indented = outline.source_of(function) if function else (outline.top_level_text(), 0)
     first_line = function.first - is_indented if function else 1
     try:
@@ -213,9 +213,9 @@ def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
         return error
     node: Any = tree.module.body[0] if function else tree.module
     scope = Scope(node.body.body[0] if is_indented else node, tree, outline, function)
-    if is_draft:
+    if is_kept := is_draft and outline is not known.outline:
         known.index.drafts.keep(key, scope)
-    return known.adopt(scope)
+    return known.adopt(scope, is_kept)
 
 
 @remembered
@@ -228,8 +228,8 @@ def _whole_file(outline: Outline) -> dict[Function | None, Scope]:
         tree = Tree(outline.text)
     except Unanalysable:
         return {}
-    top = memo().adopt(Scope(tree.module, tree, outline))
+    top = Scope(tree.module, tree, outline)
     nodes = sorted(top.all(cst.FunctionDef), key=lambda node: node.name.value)
     pairs = zip(sorted(outline.functions, key=lambda each: each.name), nodes, strict=True)
     scopes = (Scope(node, tree, outline, each) for each, node in pairs)
-    return {None: top} | {scope.outlined: memo().adopt(scope) for scope in scopes}
+    return {scope.outlined: memo().adopt(scope) for scope in (top, *scopes)}

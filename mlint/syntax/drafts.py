@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from mlint.base.findings import Span
@@ -20,6 +21,7 @@ _Node = TypeVar("_Node", bound="cst.CSTNode")
 
 # What CPython places as libcst does. It takes in a tuple's parentheses, for one.
 _PLACED_ALIKE = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.BinOp, ast.AugAssign)
+_PLACE_OF = attrgetter("lineno", "col_offset", "end_lineno", "end_col_offset")
 
 
 def draft_of(text: str, first_line: int, function: Function | None = None) -> Draft | None:
@@ -93,12 +95,7 @@ class _PlacingDrafter(Drafter):
     def node(self, node: Any) -> Any:
         drafted = super().node(node)
         if type(node) in _PLACED_ALIKE:
-            self.places[drafted] = (
-                node.lineno,
-                node.col_offset,
-                node.end_lineno,
-                node.end_col_offset,
-            )
+            self.places[drafted] = _PLACE_OF(node)
         return drafted
 
 

@@ -65,9 +65,8 @@ def test_layout_is_never_made_up():
 
 
 def test_a_function_is_drafted_alike_from_the_tree_of_its_file():
-    outline = outline_of(
-        "a.py", "é = 1\ndef f(): g('é', 1)\nclass A:\n  @b\n  def h(x):\n    x.y()\n"
-    )
+    file = "é = 1\ndef f(): g('é', 1)\nclass A:\n  @b\n  def h(x):\n    x.y()\n"
+    outline = outline_of("a.py", file)
     assert len(outline.syntax) == 2
     for function in outline.functions:
         text, is_indented = outline.source_of(function)
