@@ -28,7 +28,7 @@ BindingKind = Literal[
 _MAX_BINDINGS = 32  # per use of a name; keeps a long run of `if c: x = ...` linear
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Binding:
     """One place where a variable gets a value."""
 

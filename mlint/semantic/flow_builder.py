@@ -26,6 +26,10 @@ class _Exits:
     failed: list[Step] = field(default_factory=list)  # false; `break`
 
 
+_FIXED = {"True": True, "False": False}
+_ONE_PART, _LEAF = object(), object()  # The commonest nodes need no walker.
+
+
 def build(scope: Scope) -> None:
     _Builder(scope).body()
 
@@ -58,11 +62,14 @@ class _Builder:
 
     def advance(self, before: Iterable[Step] | None = None) -> Step:
         """Start a step that follows `before`, or the current one."""
-        if before is None:
-            live = [self.step] if self.step.is_live else []
-        else:
-            live = [each for each in before if each.is_live]
-        steps = self.flow.steps
+        steps, last = self.flow.steps, self.step
+        if before is None and last.is_live:
+            self.step = step = Step(len(steps), self.scope, [last], [], [], True)
+            step.dominator, step.last_test = last, last.last_test
+            last.after.append(step)
+            steps.append(step)
+            return step
+        live = [each for each in before or () if each.is_live]
         self.step = step = Step(len(steps), self.scope, live, [], [], bool(live))
         steps.append(step)
         if live:
@@ -81,7 +88,8 @@ class _Builder:
     def bind(self, binding: Binding) -> None:
         if self.class_shadow is not None and self.shadows[-1] is self.class_shadow:
             self.class_shadow.setdefault(binding.variable, f"{binding.variable}#{self.step.index}")
-        binding.variable = self.variable(binding.variable)
+        if self.shadows:
+            binding.variable = self.variable(binding.variable)
         binding.step = self.advance()
         binding.step.binding = binding
         self.flow.bindings.setdefault(binding.variable, []).append(binding)
@@ -106,7 +114,17 @@ class _Builder:
         if node is None:
             return
         self.parents[node] = parent
-        _WALKERS[type(node)](self, node)
+        kind: Any = type(node)
+        walker = _WALKERS[kind]
+        if walker is _ONE_PART:
+            self.visit(node.value, node)  # type: ignore[attr-defined]
+        elif walker is not _LEAF:
+            return walker(self, node)
+        elif self.shadows and kind is cst.Name:
+            self.renamed[node] = self.variable(node.value)  # type: ignore[attr-defined, index]
+        self.steps[node] = step = self.step
+        step.nodes.append(node)
+        self.nodes[kind].append(node)
 
     def any_node(self, node: cst.CSTNode) -> None:
         self.parts(node)
@@ -116,9 +134,9 @@ class _Builder:
         for child in children(node):
             self.visit(child, node)
 
-    def block(self, node: cst.CSTNode) -> None:
+    def block(self, node: cst.Module | cst.IndentedBlock) -> None:
         """Each statement starts a step."""
-        for child in children(node):
+        for child in node.body:
             self.advance()
             self.visit(child, node)
         self.record(node)
@@ -152,7 +170,7 @@ class _Builder:
 
     def fork(self, test: cst.CSTNode, exits: _Exits) -> None:
         here = self.step
-        fixed = {"True": True, "False": False}.get(dotted(test) or "")
+        fixed = _FIXED.get(test.value) if isinstance(test, cst.Name) else None
         for outcome, steps in ((True, exits.passed), (False, exits.failed)):
             if fixed is not (not outcome):
                 step = self.advance([here])
@@ -166,22 +184,13 @@ class _Builder:
         for name, part, path in unpacked(target, value, pair_up=kind == "assignment"):
             if isinstance(name, cst.Name):
                 self.bind(Binding(name.value, kind, name, part, path))
-                self.renamed[name] = self.variable(name.value)
+                if self.shadows:
+                    self.renamed[name] = self.variable(name.value)
 
     # Expressions
 
-    def on_Name(self, node: cst.Name) -> None:
-        if self.shadows:
-            self.renamed[node] = self.variable(node.value)
-        self.record(node)
-
-    def on_Attribute(self, node: cst.Attribute | cst.Arg) -> None:
-        """The commonest nodes with just one part."""
-        self.visit(node.value, node)
-        self.record(node)
-
-    on_Arg = on_Element = on_Expr = on_Index = on_Attribute
-    on_Integer = on_Float = on_SimpleString = record
+    on_Attribute = on_Arg = on_Element = on_Expr = on_Index = _ONE_PART
+    on_Name = on_Integer = on_Float = on_SimpleString = _LEAF
 
     def on_Call(self, node: cst.Call) -> None:
         self.visit(node.func, node)

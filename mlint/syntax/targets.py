@@ -12,17 +12,17 @@ Path = tuple[int | None, ...]  # indexes into the value; None stands for `*rest`
 
 def unpacked(
     target: cst.BaseExpression, value: cst.BaseExpression | None, pair_up: bool = False
-) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]:
+) -> list[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]:
     """Each single target, with the value and the path into it that it receives.
 
     With `pair_up`, `a, b = x, y` is read as two plain assignments.
     """
     pending: list[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]
-    pending = [(target, value, ())]
+    pending, found = [(target, value, ())], []
     while pending:
         target, value, path = pending.pop()
-        if not isinstance(target, cst.Tuple | cst.List):
-            yield target, value, path
+        if not isinstance(target, (cst.Tuple, cst.List)):
+            found.append((target, value, path))
             continue
         indexes = _indexes(target.elements)
         parts = value.elements if isinstance(value, cst.Tuple | cst.List) else ()
@@ -33,6 +33,7 @@ def unpacked(
                 pending.append((inner, parts[place].value, ()))
             else:
                 pending.append((inner, value, (*path, indexes[place])))
+    return found
 
 
 def captures(pattern: cst.CSTNode) -> Iterator[tuple[cst.Name, Path | None]]:

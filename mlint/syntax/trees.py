@@ -131,7 +131,7 @@ def children(node: cst.CSTNode) -> list[cst.CSTNode]:
         value = getattr(node, field)
         if type(value) is tuple or type(value) is list:
             found += value
-        elif hasattr(value, "__dataclass_fields__"):
+        elif isinstance(value, cst.CSTNode):
             found.append(value)
     return found
 

@@ -13,6 +13,7 @@ from mlint.values.evidence import is_same_variable, tests_passed
 _MAX_STEPS = 2000  # Keeps a very long function linear.
 
 
+@remembered
 def feasible_bindings(name: cst.Name) -> tuple[Binding, ...]:
     """As `bindings_of`. After `if a: x = copy(x)`, a later `if a:` sees only the copy."""
     bindings, start = bindings_of(name), step_of(name)
