@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from mlint.semantic import symbols
@@ -9,6 +10,7 @@ from mlint.semantic.memo import lasting_query
 from mlint.syntax.digests import GIVEN, Digest
 from mlint.syntax.outline import Assignment, Class, Function, Outline
 from mlint.syntax.slices import FOR_THE_BASE
+from mlint.syntax.spellings import Dotted
 
 
 @dataclass(eq=False, slots=True)
@@ -57,11 +59,15 @@ def attribute_suppliers(cls: Class) -> dict[str, list[Function | Assignment | Sl
 
 @lasting_query(start=())
 def _slices(cls: Class) -> list[tuple[str, Slice]]:
-    return [
-        (key, Slice(method, cls.outline, method.digest.of_slice(key)))
-        for method in cls.methods
-        for key in method.digest.slices
-    ]
+    """Attributes that rest on the same, as those that only keep an argument do, share one."""
+    found = []
+    for method in cls.methods:
+        made: dict[Collection[Dotted], Slice] = {}
+        for key, paths in method.digest.slices.items():
+            if paths not in made:
+                made[paths] = Slice(method, cls.outline, method.digest.of_slice(key))
+            found.append((key, made[paths]))
+    return found
 
 
 @lasting_query()

@@ -112,7 +112,15 @@ def remembered(function: _Function) -> _Function:
             answer = table[arguments] = function(*arguments)
         return answer
 
-    return cast("_Function", ask)
+    @wraps(function)
+    def ask_of_one(argument: Any) -> Any:
+        table = memo().answers[function]
+        answer = table.get(argument, UNASKED)
+        if answer is UNASKED:
+            answer = table[argument] = function(argument)
+        return answer
+
+    return cast("_Function", ask_of_one if function.__code__.co_argcount == 1 else ask)
 
 
 def lasting_query(start: object = None) -> Callable[[_Function], _Function]:

@@ -78,7 +78,8 @@ class Mentions(Mark):
     def is_in(self, digest: Digest) -> bool:
         if new := digest.names - self._seen:
             self._seen |= new
-            self._matching.update(n for n in new if any(map(self._word.fullmatch, words_of(n))))
+            likely = (name for name in new if self._word.search(name.lower()))
+            self._matching.update(n for n in likely if any(map(self._word.fullmatch, words_of(n))))
         return not self._matching.isdisjoint(digest.names)
 
 
