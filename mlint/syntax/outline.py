@@ -44,7 +44,7 @@ class Function:
         return [self.outline.aliases.get(each[-1], each[-1]) for each in self.decorators]
 
     def is_decorated(self, *names: str) -> bool:
-        return any(word in names for word in self.decorator_words)
+        return bool(self.decorators) and any(word in names for word in self.decorator_words)
 
     @property
     def is_property(self) -> bool:

@@ -47,17 +47,19 @@ _ALWAYS_TORCHS = MODULE_METHODS | MODULE_FIELDS
 @meaning_of("Attribute")
 def _attribute(node: cst.Attribute, context: Context) -> Values:
     name, at = node.attr.value, At(node, context)
-    if last_word(getattr(node.value, "func", None)) == "super" and called(node.value) == "super":
+    function = node.value.func if isinstance(node.value, cst.Call) else None
+    if function and last_word(function) == "super" and called(node.value) == "super":
         return _inherited(name, at)
     is_closed = context is SHALLOW or is_alone(context)
     stores, is_certain = ((), False) if is_closed else stores_before(node)
-    own = union(stored_values(store, context) for store in stores)
+    own = union([stored_values(store, context) for store in stores]) if stores else NOTHING
     if is_certain:
         return own
     holders = infer(node.value, context)
-    if context is SHALLOW and called(node.value) == "type":
+    if function and context is SHALLOW and called(node.value) == "type":
         holders = _own_class(node.value) or holders
-    return union([own, holders.each(lambda holder: attribute_of(holder, name, at))])
+    found = holders.each(lambda holder: attribute_of(holder, name, at))
+    return union([own, found]) if own else found
 
 
 def _own_class(call: cst.BaseExpression) -> Values:
@@ -96,7 +98,9 @@ def _of_instance(instance: Instance, name: str, at: At) -> Values:
     if name == "__class__":
         return only(Definition(cls))
     members = symbols.class_attribute(cls, name)
-    shared = symbol_values(members, at.context).each(lambda member: _bound(member, instance, at))
+    shared = NOTHING
+    if members:
+        shared = symbol_values(members, at.context).each(lambda each: _bound(each, instance, at))
     if at.context is SHALLOW:
         return shared if members and name not in setters(cls) else part_of(UNKNOWN_VALUE, at, name)
     if is_alone(at.context):

@@ -13,11 +13,16 @@ from mlint.values.evidence import is_same_variable, tests_passed
 _MAX_STEPS = 2000  # Keeps a very long function linear.
 
 
-@remembered
 def feasible_bindings(name: cst.Name) -> tuple[Binding, ...]:
     """As `bindings_of`. After `if a: x = copy(x)`, a later `if a:` sees only the copy."""
-    bindings, start = bindings_of(name), step_of(name)
-    if len(bindings) < 2 or len(start.scope.flow.steps) > _MAX_STEPS:
+    bindings = bindings_of(name)
+    return bindings if len(bindings) < 2 else _feasible(name, bindings)
+
+
+@remembered
+def _feasible(name: cst.Name, bindings: tuple[Binding, ...]) -> tuple[Binding, ...]:
+    start = step_of(name)
+    if len(start.scope.flow.steps) > _MAX_STEPS:
         return bindings
     closed = {other for step in tests_passed(name) for other in _contradicting(step)}
     if not closed:

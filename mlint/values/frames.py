@@ -86,7 +86,10 @@ def targets(call: cst.Call, context: Context) -> tuple[Target, ...]:
     if _is_taken_at_its_word(call, _PLAIN_METHODS):
         assert isinstance(call.func, cst.Attribute)
         return ((Part(call.func, UNKNOWN_VALUE, call.func.attr.value, None), invocation),)
-    return tuple(t for value in infer(call.func, context) for t in unwrapped(value, invocation))
+    found: list[Target] = []
+    for value in infer(call.func, context):
+        found += unwrapped(value, invocation)
+    return tuple(found)
 
 
 def is_tensor_operation(call: cst.Call) -> bool:

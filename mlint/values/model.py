@@ -73,23 +73,29 @@ def _enclosure(fields: tuple[Any, ...]) -> int:
     deepest = 0
     for field in fields:
         if isinstance(field, Interned):
-            deepest = max(deepest, field.enclosure)
-        elif isinstance(field, tuple):
-            deepest = max(deepest, _enclosure(field))
+            depth = field.enclosure
+        elif type(field) is At:
+            depth = field.context.enclosure if type(field.context) is Frame else 0
+        elif field and isinstance(field, tuple):
+            depth = _enclosure(field)
+        else:
+            continue
+        if depth > deepest:
+            deepest = depth
     return deepest
 
 
 def _rank(field: Any) -> str:
     if isinstance(field, Interned):
         return field.rank[:200]
+    if isinstance(field, cst.CSTNode) and field in memo().steps:
+        return _node_rank(field)
     if isinstance(field, Binding):
-        field = field.target
-    if isinstance(field, Function | Class):
+        return _rank(field.target)
+    if isinstance(field, (Function, Class)):
         return f"{field.outline.path}:{field.first:08}{field.name},"
     if isinstance(field, Outline):
         return field.path
-    if field in memo().steps:
-        return _node_rank(field)
     return f"{field!r},"
 
 
@@ -214,7 +220,7 @@ class Outside(Value):
 
     spelling: str
 
-    @property
+    @lazy
     def name(self) -> str:
         return canonical(self.spelling)
 

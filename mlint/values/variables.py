@@ -61,6 +61,8 @@ def _named(name: cst.Name, context: Context) -> Values:
     if name.value in _KEYWORDS:
         return only(Constant(name, _KEYWORDS[name.value]))
     if bindings := bindings_of(name) if context is SHALLOW else feasible_bindings(name):
+        if len(bindings) == 1:
+            return bound(bindings[0], context_of(bindings[0], context))
         return union([bound(binding, context_of(binding, context)) for binding in bindings])
     scope = scope_of(name)
     if scope.is_function and len(scope.outline.members.get(name.value, ())) < 2:
