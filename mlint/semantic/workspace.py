@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 
 from mlint.base.errors import Unanalysable
 from mlint.base.stamps import stamp
@@ -17,8 +18,11 @@ from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
 _MAX_KEPT_CHARACTERS = 20_000_000  # Outlines and answers take about twelve times their text.
-_MAX_DRAFTED_NODES = 100_000  # Each takes about 600 bytes, with its share of the flow graph.
+_MAX_DRAFTED_NODES = 70_000  # Each takes about 600 bytes, with its share of the flow graph.
+_MAX_CHARACTERS_WITH_SYNTAX = 1_500_000  # CPython's tree takes about thirty times its text.
 _RECENT_OUTLINES = 200
+
+_with_syntax: list[Outline] = []  # the latest first
 
 
 class Drafts:
@@ -66,12 +70,10 @@ class Index(Solver):
         self.note(1 << place)
         return self._stamps[place][1]
 
-    def read(self, path: str, is_checked: bool = False) -> Outline | None:
+    def read(self, path: str) -> Outline | None:
         exists = self.stamp(path)
         if path not in self._outlines:
-            self.keep(path, outline := _read(path) if exists else None)
-            if outline and not is_checked:
-                outline.forget_indexes()
+            self.keep(path, _read(path) if exists else None)
         return self._outlines[path]
 
     def keep(self, path: str, outline: Outline | None) -> None:
@@ -102,12 +104,10 @@ class Workspace:
             self._index = Index()
         index = self._index
         index.drafts.trim(_MAX_DRAFTED_NODES)
-        saved = index.read(path, is_checked=True) if path.endswith(".py") else None
+        saved = index.read(path) if path.endswith(".py") else None
         index.take_dependencies()
         if saved and saved.text == text:
             return saved, index
-        if saved:
-            saved.forget_indexes()
         # Where other files can import it, what they make of this text is of no use later.
         index = Index() if path.endswith(".py") else index
         index.keep(path, outline := outline_of(path, text))
@@ -128,4 +128,16 @@ def _read(path: str) -> Outline | None:
 @lru_cache(maxsize=_RECENT_OUTLINES)
 def _outline_of(path: str, content: bytes) -> Outline:
     """This outlives a workspace, so that the language server reads only what has changed."""
-    return lenient_outline_of(path, Script(path, content).text)
+    outline = lenient_outline_of(path, Script(path, content).text)
+    _keep_syntax(outline)
+    return outline
+
+
+def _keep_syntax(latest: Outline) -> None:
+    """An imported file is likely to be drafted from, or checked, soon."""
+    holders = [latest, *(each for each in _with_syntax if each.syntax)]
+    sizes = accumulate(len(each.text) for each in holders)
+    kept = max(1, sum(size <= _MAX_CHARACTERS_WITH_SYNTAX for size in sizes))
+    _with_syntax[:] = holders[:kept]
+    for outline in holders[kept:]:
+        outline.forget_indexes()
