@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 
 from mlint.base.lazy import lazy
@@ -58,7 +58,27 @@ def _survey(outline: Outline) -> _Survey:
 def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
     if not site or not units or not memo().selects:
         return units
-    return _selected(site, units, _survey(outline_with(units[0])))
+    file = _survey(outline_with(units[0]))
+    words, bits = _signs_of(site)
+    may_match = words is None or bits & file.any_distant or not words.isdisjoint(file.words)
+    return _selected(site, units, file) if may_match else []
+
+
+@cache
+def _signs_of(site: Site) -> tuple[frozenset[str] | None, int]:
+    """A file where it matches has one of these words, or one of these distant sites."""
+    if isinstance(site, Distant):
+        return frozenset(), site.bit
+    if isinstance(site, Mark) and site.needs_a_word:
+        return site.words, 0
+    if not isinstance(site, AllOf | AnyOf):
+        return None, 0
+    (words, bits), (more_words, more_bits) = _signs_of(site.first), _signs_of(site.second)
+    if isinstance(site, AllOf):
+        return (more_words, more_bits) if words is None else (words, bits)
+    return (
+        (None, 0) if words is None or more_words is None else (words | more_words, bits | more_bits)
+    )
 
 
 def _selected(site: Site, units: list[Unit], file: _Survey) -> list[Unit]:

@@ -29,14 +29,13 @@ from mlint.facts.torch_api import TENSOR as TENSOR_TYPE
 from mlint.facts.torch_api import result_type
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding
-from mlint.semantic.memo import query
+from mlint.semantic.memo import query, remembered
 from mlint.semantic.scopes import Scope, body_of, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Function
 from mlint.values.annotations import named_types
 from mlint.values.containers import entries, first_entries
 from mlint.values.frames import bound_operand, runs_of
-from mlint.values.identity import place_of
 from mlint.values.inference import infer
 from mlint.values.keys import subscript_key
 from mlint.values.kinds import is_tensor
@@ -67,7 +66,8 @@ _FETCHES = (".get", ".values", ".items", ".parameters", ".buffers", ".state_dict
 
 def aliases(node: cst.BaseExpression, form: Form) -> list[Alias]:
     """The memory that `node` can lie in, taking it to be a tensor or an array as `form` says."""
-    return _seen_from(node, form, _of_operand(At(node, ALONE), form))
+    found = _of_operand(At(node, ALONE), form)
+    return _seen_from(node, form, found) if found else []
 
 
 def bridged(node: cst.BaseExpression, form: Form) -> list[Alias]:
@@ -77,8 +77,9 @@ def bridged(node: cst.BaseExpression, form: Form) -> list[Alias]:
 
 def held_aliases(node: cst.BaseExpression, form: Form) -> list[Alias]:
     """Those of what it holds, if it is a container."""
-    held = (_held(each, form, place_of(each) is node) for each in infer(node, ALONE))
-    return _seen_from(node, form, (alias for each in held for alias in each))
+    containers = [each for each in infer(node, ALONE) if isinstance(each, Container)]
+    held = [alias for each in containers for alias in _held(each, form, each.node is node)]
+    return _seen_from(node, form, held) if held else []
 
 
 def _seen_from(node: cst.BaseExpression, form: Form, found: Iterable[Alias]) -> list[Alias]:
@@ -154,16 +155,25 @@ def _held(value: Value, form: Form, is_new: bool) -> Aliases:
 
 
 def _of_operand(operand: Operand, form: Form) -> Aliases:
-    found = _limited(alias for value in infer(operand) for alias in _of_value(value, form))
+    values = infer(operand)
+    if len(values) == 1:
+        found = _of_value(values[0], form)
+    else:
+        found = _limited([alias for value in values for alias in _of_value(value, form)])
     return tuple(_in_part(found)) if found and _is_picked(operand) else found
 
 
 def _is_picked(operand: Operand) -> bool:
     """Whether it is one of several items, so that each evaluation may give another."""
-    return isinstance(operand, At) and any(
+    return isinstance(operand, At) and _is_item(operand.node)
+
+
+@remembered
+def _is_item(node: cst.BaseExpression) -> bool:
+    return any(
         (isinstance(each, Binding) and each.kind == "element")
         or (isinstance(each, cst.Subscript) and not isinstance(subscript_key(each, SHALLOW), str))
-        for each in origins(operand.node)
+        for each in origins(node)
     )
 
 
