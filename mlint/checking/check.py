@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -76,6 +75,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
     from mlint.checking.engine import analyse
 
     dependencies: dict[str, str] = {}
+    functions: set[range] = set()
 
     def run(codes: frozenset[str]) -> list[Finding]:
         rules = _rules_for(codes)
@@ -83,6 +83,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
             source.text, source.path, rules, workspace, checks.torch_version, cells=source.cells
         )
         dependencies.update(result.dependencies)
+        functions.update(result.functions)
         reportable = codes | NOT_CHECKED
         found = (with_cause(f, source.text) if f.code == "E999" else f for f in result.findings)
         return [each for each in (*source.problems, *found) if each.code in reportable]
@@ -91,8 +92,10 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
     has_comments = checks.obey_mlint_comments and MLINT_COMMENT.search(source.text)
     wants_unused = has_comments and UNUSED_SUPPRESSION.code in checks.codes
     if findings or wants_unused:
-        last_line = math.inf if has_comments else max(each.line for each in findings)
-        layout = Layout(source.text, last_line)
+        lines = {each.line for each in findings}
+        layout = (
+            Layout(source.text) if has_comments else Layout.of_lines(source.text, lines, functions)
+        )
         if has_comments:
             comments = MlintComments(source.path, layout)
             if wants_unused and not _has_gaps(findings):

@@ -29,6 +29,7 @@ class Analysis:
     findings: tuple[Finding, ...]
     # Every other path that was read or looked for, with its stamp at the time.
     dependencies: dict[str, str] = field(default_factory=dict)
+    functions: Sequence[range] = ()  # the lines of each outermost one
 
 
 def analyse(
@@ -68,7 +69,8 @@ def analyse(
             with new_memo(trees).activated():
                 found += (finding for job in chosen for finding in _check(*job, path, raises))
         outline.forget_indexes()
-        return Analysis(_distinct(found), index.take_dependencies())
+        functions = [range(each.first, each.last + 1) for each in outline.functions]
+        return Analysis(_distinct(found), index.take_dependencies(), functions)
 
     return run_on_deep_stack(run)
 

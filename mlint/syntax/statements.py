@@ -7,7 +7,7 @@ import math
 import tokenize
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from tokenize import TokenInfo
@@ -51,6 +51,14 @@ class Layout:
                     break
         self._statements = list(_statements(self.tokens))
         self._starts = [statement.tokens[0].start for statement in self._statements]
+
+    @classmethod
+    def of_lines(cls, text: str, wanted: set[int], functions: Iterable[range]) -> Layout:
+        """Less the functions that have none of these lines, and what comes after the last."""
+        lines = text.split("\n")
+        for function in filter(wanted.isdisjoint, functions):
+            lines[function.start - 1 : function.stop - 1] = [""] * len(function)
+        return cls("\n".join(lines), max(wanted))
 
     def comments(self) -> Iterator[tuple[int, int, str]]:
         """Line, column and text. Past a broken token, whatever follows a `#` counts."""
