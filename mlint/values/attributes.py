@@ -10,7 +10,7 @@ from mlint.semantic import symbols
 from mlint.semantic.bindings import bindings_of
 from mlint.semantic.definitions import owner_of
 from mlint.semantic.flow import Step, step_of
-from mlint.semantic.memo import remembered
+from mlint.semantic.memo import query, remembered
 from mlint.semantic.scopes import Scope, Store, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
@@ -113,13 +113,17 @@ def _of_instance(instance: Instance, name: str, at: At) -> Values:
         return field
     if not members and not attribute_stores(cls, name):
         return _registered(instance, cls, name) or part_of(instance, at, name)
-    lasting = _lasting_stores(cls, name)
-    on_self = NEARBY if at.context is NEARBY else None
-    kept = (stored_values(s, _context(s.target, instance) or on_self) for s in lasting)
     is_literal = shared and all(isinstance(each, Constant) for each in shared)
     if is_literal and _may_be_given(instance, cls, name):
         shared = union([shared, part_of(instance, at, name)])
-    return union([shared, *kept])
+    return union([shared, _kept(instance, cls, name, NEARBY if at.context is NEARBY else None)])
+
+
+@query(start=NOTHING)
+def _kept(instance: Instance, cls: Class, name: str, on_self: Context) -> Values:
+    """What its methods leave in the attribute. Every read of it shares this."""
+    stores = _lasting_stores(cls, name)
+    return union([stored_values(s, _context(s.target, instance) or on_self) for s in stores])
 
 
 def _may_be_given(instance: Instance, cls: Class, name: str) -> bool:

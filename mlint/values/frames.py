@@ -7,12 +7,13 @@ from typing import TypeAlias
 
 from mlint.base.dispatch import by_class
 from mlint.facts import passing, torch_api
+from mlint.semantic.bindings import bindings_of
 from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import memo, query, remembered
 from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
 from mlint.semantic.suppliers import MAX_CROSSINGS, call_names
-from mlint.semantic.symbols import ancestry, class_attribute
+from mlint.semantic.symbols import ancestry, class_attribute, global_symbols
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
@@ -177,7 +178,21 @@ def _classes_being_built(context: Context) -> frozenset[Class | str]:
 
 def frames_of(call: cst.Call, context: Context = None) -> list[Frame]:
     """The runs of the project's code that `call` can start. This parses none of them."""
-    return [frame for target in targets(call, context) if (frame := frame_of(target))]
+    found = () if names_outside_code(call) else targets(call, context)
+    return [frame for target in found if (frame := frame_of(target))]
+
+
+@remembered
+def names_outside_code(call: cst.Call) -> bool:
+    """As `len(x)` and `torch.cat(xs)` do, in whichever context they run."""
+    root = call.func
+    while isinstance(root, cst.Attribute):
+        root = root.value
+    if not isinstance(root, cst.Name) or bindings_of(root):
+        return False
+    found = global_symbols(scope_of(root).outline, root.value)
+    is_rebound = root.value in scope_of(root).outline.global_writers
+    return bool(found) and not is_rebound and all(isinstance(each, str) for each in found)
 
 
 def enter(routine: Routine, invocation: Invocation | None) -> Frame:

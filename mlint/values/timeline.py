@@ -24,7 +24,7 @@ from mlint.values.classes import all_methods
 from mlint.values.constants import truth
 from mlint.values.data import is_data, is_on_data
 from mlint.values.evidence import tests_passed
-from mlint.values.frames import frame_of, targets
+from mlint.values.frames import frame_of, names_outside_code, targets
 from mlint.values.inference import infer
 from mlint.values.model import At, Context, Frame, Instance, Routine, Value
 
@@ -136,7 +136,9 @@ class Timeline:
     def _run(self, call: cst.Call, moment: Moment) -> list[Moment]:
         """Where the call leaves off."""
         moment.call, ends = call, []
-        found = () if is_on_data(call) else targets(call, moment.context)
+        if names_outside_code(call) or is_on_data(call):
+            return [moment]
+        found = targets(call, moment.context)
         for target in found or [None]:
             frame = frame_of(target) if target else None
             body = self._body(frame, moment, len(found)) if frame else None

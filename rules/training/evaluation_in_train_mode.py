@@ -38,10 +38,12 @@ from mlint.toolkit import (
     Report,
     Runs,
     Scope,
+    cst,
     dotted,
     infer,
     may_be_same,
     method_name,
+    query,
     quote,
     receiver,
     rule,
@@ -104,14 +106,18 @@ def _is_held_out(moment: Moment) -> bool:
     """By the names of its arguments, of what its loop goes through, or of the calls to here."""
     assert moment.call
     loops = [each.head.node for each in moment.loops[:1]]
-    nodes = (node for each in (*moment.call.args, *loops) for node in walk(each))
-    words = {word for node in nodes for word in name_words(node)}
+    words = {word for each in (*moment.call.args, *loops) for word in _words_in(each)}
     for link, entry in pairwise(moment.chain):
         if "train" in words:
             break
         words |= words_of(link.step.scope.name)
         words.update(*(name_words(each.value) for each in getattr(entry.call, "args", ())))
     return any(map(HELD_OUT_WORDS.fullmatch, words))
+
+
+@query()
+def _words_in(code: cst.CSTNode) -> set[str]:
+    return {word for node in walk(code) for word in name_words(node)}
 
 
 def _loads(moment: Moment, model: At) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -12,7 +11,8 @@ from mlint.facts import steps
 from mlint.facts.torch_api import CLIPPERS
 from mlint.semantic.bindings import is_target
 from mlint.semantic.definitions import owner_of
-from mlint.semantic.memo import query
+from mlint.semantic.flow import Step
+from mlint.semantic.memo import query, remembered
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
 from mlint.syntax.trees import dotted, last_word
@@ -84,13 +84,16 @@ def is_lightning_hook(scope: Scope, *names: str) -> bool:
     return bool(owner and any(b.endswith(steps.LIGHTNING_MODULE) for b in outside_bases(owner)))
 
 
-def _events_at(moment: Moment) -> Iterator[Event]:
+def _events_at(moment: Moment) -> list[Event]:
     if not moment.call:
-        for node in moment.step.nodes:
-            if isinstance(node, cst.Attribute) and _is_gradient(node) and is_target(node):
-                yield Event(Act.OVERWRITE, moment, node)
-    elif event := _event_of(moment, moment.call):
-        yield event
+        return [Event(Act.OVERWRITE, moment, node) for node in _gradients_set(moment.step)]
+    return [event] if (event := _event_of(moment, moment.call)) else []
+
+
+@remembered
+def _gradients_set(step: Step) -> list[cst.Attribute]:
+    attributes = (node for node in step.nodes if isinstance(node, cst.Attribute))
+    return [node for node in attributes if is_target(node) and _is_gradient(node)]
 
 
 def _is_gradient(node: cst.CSTNode | None) -> bool:

@@ -22,6 +22,7 @@ from mlint.values.timeline import Moment
 _INERT_PACKAGES = table("copy logging numpy os thop torch torchinfo torchsummary tqdm wandb")
 
 
+@query(start="")
 def spelled_name(call: cst.Call) -> str:
     """The last word of what is called, with an alias undone."""
     aliased = (last_word(each) for each in origins(call.func) if isinstance(each, cst.Attribute))
