@@ -113,18 +113,20 @@ class Timeline:
     ) -> tuple[Moment, list[Moment]]:
         firsts: dict[Step, Moment] = {}
         lasts: dict[Step, list[Moment]] = {}
-        for step in scope.flow.steps:
+        for step, calls, heads, is_idle in _plan(scope):
             earlier = [each for before in step.before for each in lasts.get(before, ())]
-            if step.index and (not earlier or _is_ruled_out(step, context)):
+            if step.index and (not earlier or (step.test and _is_ruled_out(step, context))):
+                continue
+            if is_idle and len(earlier) == 1:
+                lasts[step] = earlier
                 continue
             firsts[step] = self._add(step, context, entry, earlier)
             ends = [firsts[step]]
-            for node in step.nodes:
-                if ends and type(node) is cst.Call:
-                    ends = self._run(node, self._add(step, context, entry, ends))
+            for call in calls:
+                ends = self._run(call, self._add(step, context, entry, ends))
             lasts[step] = ends
-            for head in step.after:
-                if head.index <= step.index and head in firsts:
+            for head in heads:
+                if head in firsts:
                     _link(ends, firsts[head])
         return firsts[scope.flow.steps[0]], [m for end in scope.exits for m in lasts.get(end, ())]
 
@@ -182,6 +184,25 @@ class Timeline:
                     if any(map(self._matters, leads)):
                         return True
         return False
+
+
+class _Stretch(NamedTuple):
+    step: Step
+    calls: list[cst.Call]
+    heads: list[Step]  # of the loops that it goes round to
+    is_idle: bool  # It has no code, and no loop turns at it, so it needs no moment.
+
+
+@remembered
+def _plan(scope: Scope) -> list[_Stretch]:
+    """What is the same in every run of a function."""
+    found = []
+    for step in scope.flow.steps:
+        calls = [node for node in step.nodes if type(node) is cst.Call]
+        heads = [head for head in step.after if head.index <= step.index]
+        is_idle = not step.nodes and not heads and len(step.before) == 1
+        found.append(_Stretch(step, calls, heads, is_idle))
+    return found
 
 
 def _callable(value: Value, caller: Function) -> list[Function]:
