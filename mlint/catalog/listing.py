@@ -6,6 +6,7 @@ import ast
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 
@@ -30,6 +31,19 @@ def loaded(rule: Rule) -> Rule:
     return found
 
 
+@cache
+def ready(rule: Rule) -> Rule:
+    """As `loaded`. One whose site is written out is imported only once something matches that."""
+    from mlint.syntax import sites
+
+    written = rule.written_site
+    names = {node.id for node in ast.walk(written) if isinstance(node, ast.Name)} if written else ()
+    if not written or not all(isinstance(getattr(sites, name, None), type) for name in names):
+        return loaded(rule)
+    site = eval(compile(ast.Expression(written), rule.module, "eval"), dict(vars(sites)))
+    return replace(rule, site=site, check=lambda scope: loaded(rule).check(scope))
+
+
 def _listed(source: str, module: str) -> Rule:
     [declaration] = _DECLARATION.findall(source)
     call = ast.parse(declaration[1:], mode="eval").body
@@ -46,6 +60,7 @@ def _listed(source: str, module: str) -> Rule:
         opt_in="opt_in" in options and ast.literal_eval(options["opt_in"]),
         fixes=ast.literal_eval(options["fixes"]) if "fixes" in options else "none",
         module=module,
+        written_site=options.get("on"),
         level="warning"
         if "opt_in" in options
         else ast.literal_eval(options.get("level", "'error'")),

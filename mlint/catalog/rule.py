@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    import ast
+
     import libcst as cst
 
     from mlint.base.findings import Fix, Level
@@ -49,6 +51,7 @@ class Rule:
     check: Check = _no_check
     module: str = ""  # where to import it from, if it is only listed so far
     level: Level = "error"
+    written_site: ast.expr | None = None  # in that module
 
     @property
     def is_built_in(self) -> bool:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from mlint.base.findings import NOT_CHECKED, Finding, Fix, Related, Span, reading_order
 from mlint.catalog.diagnostics import DIAGNOSTICS, UNUSED_SUPPRESSION
-from mlint.catalog.listing import loaded
+from mlint.catalog.listing import ready
 from mlint.catalog.registry import registry
 from mlint.catalog.rule import Rule
 from mlint.checking.suppression import MLINT_COMMENT, MlintComments, NoqaComments
@@ -119,7 +119,7 @@ def _check(source: Source, checks: Checks, workspace: Workspace) -> Outcome:
 @cache
 def _rules_for(codes: frozenset[str]) -> list[Rule]:
     rules = (rule for rule in registry() if rule.code in codes and rule not in DIAGNOSTICS)
-    return [loaded(rule) for rule in rules]
+    return [ready(rule) for rule in rules]
 
 
 def _has_gaps(findings: Sequence[Finding]) -> bool:

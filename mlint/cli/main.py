@@ -24,16 +24,18 @@ def exit_with(command: Callable[[], int]) -> NoReturn:
     gc.disable()
     try:
         # An editor or a commit is waiting, and its files are hardly in the cache.
-        if any(each == "-" or each.endswith((".py", ".ipynb")) for each in sys.argv[1:]):
+        if files := sum(each == "-" or each.endswith((".py", ".ipynb")) for each in sys.argv[1:]):
             from mlint.running.pool import start_early
 
-            start_early()
+            start_early(files)
         sys.exit(command())
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:
         _complain(error)
         sys.exit(_BAD_USAGE)
+    finally:
+        gc.freeze()  # Or Python searches the heap for cycles on its way out.
 
 
 def _complain(error: Exception) -> None:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _LARGEST_BATCH = 64
 # Each worker pays for importing libcst, which a few files do not repay.
 _FILES_PER_WORKER = 4
+_MOST_STARTED_EARLY = 2
 _NEARLY_DONE = 12  # files
 _SECONDS_TO_GATHER = 0.04
 
@@ -104,9 +105,14 @@ def _time_limit() -> str:
 _started_early: list[_Worker] = []
 
 
-def start_early() -> None:
-    """A worker for the next pool, which imports the rules while this process reads its flags."""
-    _started_early.append(_Worker(()))
+def start_early(files: int) -> None:
+    """Workers for the next pool, which import the rules while this process reads its flags."""
+    for _ in range(min(_MOST_STARTED_EARLY, _workers_for(files, available_cores()))):
+        _started_early.append(_Worker(_started_early))
+
+
+def _workers_for(files: int, jobs: int) -> int:
+    return min(jobs, -(-files // _FILES_PER_WORKER))
 
 
 class Pool:
@@ -115,7 +121,9 @@ class Pool:
     def __init__(self, jobs: int) -> None:
         # Windows cannot wait on more than 64 pipes at once.
         self._jobs = min(jobs, 60) if sys.platform == "win32" else jobs
-        self._workers = [_started_early.pop()] if _started_early else []
+        self._workers, _started_early[:] = _started_early[:], []
+        for worker in self._workers[jobs:]:
+            self._dismiss(worker)
         self._round = 0
 
     def check(self, targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:
@@ -126,7 +134,7 @@ class Pool:
         for worker in [each for each in self._workers if each.batch or not each.is_alive()]:
             self._dismiss(worker)
         waiting = deque(targets)
-        wanted = min(self._jobs, -(-len(targets) // _FILES_PER_WORKER))
+        wanted = _workers_for(len(targets), self._jobs)
         while busy := self._hand_out(waiting, wanted):
             connections = [worker.connection for worker in busy]
             if not (ready := wait(connections, 0)):

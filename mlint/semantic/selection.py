@@ -51,14 +51,15 @@ class _Survey:
 
 
 @remembered
-def _survey(outline: Outline) -> _Survey:
+def _survey(outline: Outline, distant_sites: int) -> _Survey:
+    """A rule that is imported late may add to those."""
     return _Survey(outline)
 
 
 def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
     if not site or not units or not memo().selects:
         return units
-    file = _survey(outline_with(units[0]))
+    file = _survey(outline_with(units[0]), len(Distant.watched))
     words, bits = _signs_of(site)
     may_match = words is None or bits & file.any_distant or not words.isdisjoint(file.words)
     return _selected(site, units, file) if may_match else []

@@ -12,7 +12,8 @@ import abc
 import dataclasses
 import sys
 from abc import ABC
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, fields, make_dataclass
 from typing import Any
 
 
@@ -34,9 +35,20 @@ class _AbstractUnlessNode:
 
 
 def _dataclass(*cls: Any, **options: Any) -> Any:
-    if _is_asked_for_a_node():
-        options |= {"frozen": False, "eq": False, "repr": False}
-    return dataclass(*cls, **options)
+    return _node_class if _is_asked_for_a_node() and not cls else dataclass(*cls, **options)
+
+
+def _node_class(cls: Any) -> Any:
+    cls.__init__, cls.__doc__ = _first_init, cls.__name__  # Else `dataclass` works a docstring out.
+    return dataclass(cls, init=False, eq=False, repr=False)
+
+
+def _first_init(node: Any, *arguments: Any, **keywords: Any) -> None:
+    """Drafts need no constructors, so each is written when libcst first calls it."""
+    cls, listed = type(node), [(each.name, each.type, copy(each)) for each in fields(node)]
+    hooks = {"__post_init__": cls.__post_init__} if hasattr(cls, "__post_init__") else {}
+    cls.__init__ = make_dataclass("Node", listed, namespace=hooks, eq=False, repr=False).__init__
+    cls.__init__(node, *arguments, **keywords)
 
 
 def _is_asked_for_a_node() -> bool:

@@ -66,10 +66,11 @@ def check(scope: Scope) -> Iterator[Report]:
         if not model or not switch or switch.mode is not Mode.EVAL:
             continue
         runs = [each for each in line.calls if shared_loops(each, moment) and may_run(each, model)]
-        passes = list(filter(is_trained_on, runs))
+        left_off = [each for each in runs if _is_left_off(line, moment, each, model, runs)]
+        passes = list(filter(is_trained_on, runs)) if left_off else []
         # Beside a call of the model itself, a method such as `init_hidden` is no forward pass.
         for forward in [each for each in passes if is_called(each, model)] or passes:
-            if forward not in reported and _is_left_off(line, moment, forward, model, runs):
+            if forward in left_off and forward not in reported:
                 reported.add(forward)
                 yield from _report(line, moment, forward, model)
                 break
