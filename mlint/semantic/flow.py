@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from mlint.semantic.memo import memo, query
 from mlint.syntax import cst
@@ -61,14 +61,6 @@ class Step:
     is_handler: bool = False  # entered by an exception
     dominator: Step | None = None  # the last step that every path here goes through
     last_test: Step | None = None  # the last of those that has a test, which may be itself
-
-
-class Links(NamedTuple):
-    """What a libcst node has no room for."""
-
-    parents: dict[cst.CSTNode, cst.CSTNode]
-    steps: dict[cst.CSTNode, Step]
-    renamed: dict[cst.Name, str]  # variables of comprehensions, lambdas and classes
 
 
 class Flow:

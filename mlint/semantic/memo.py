@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
 from mlint.semantic.solver import UNASKED, Attempt, Solver
 
@@ -29,6 +29,14 @@ Trees = Literal["drafted", "parsed", "whole"]
 _current: ContextVar[Memo] = ContextVar("memo")
 
 
+class Links(NamedTuple):
+    """What a libcst node has no room for."""
+
+    parents: dict[cst.CSTNode, cst.CSTNode]
+    steps: dict[cst.CSTNode, Step]
+    renamed: dict[cst.Name, str]  # variables of comprehensions, lambdas and classes
+
+
 class Memo(Solver):
     def __init__(
         self,
@@ -44,21 +52,17 @@ class Memo(Solver):
         self.selects = selects  # If not, every site matches everywhere.
         self.trees = trees
         self.index = index
-        self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
-        self.steps: dict[cst.CSTNode, Step] = {}
-        self.renamed: dict[cst.Name, str] = {}
+        self.parents, self.steps, self.renamed = self.links = Links({}, {}, {})
         self.scopes: list[Scope] = []  # the outermost ones that have been made
-        self._own: list[Scope] = []  # those of them that no later file gets
         self.interned: dict[tuple[Any, ...], Any] = {}
 
-    def adopt(self, scope: Scope, is_kept: bool = False) -> Scope:
-        """Make an outermost scope's nodes known."""
+    def adopt(self, scope: Scope) -> Scope:
+        """Make an outermost scope known. One that is kept for later files has links of its own."""
         self.scopes.append(scope)
-        if not is_kept:
-            self._own.append(scope)
-        self.parents.update(scope.links.parents)
-        self.steps.update(scope.links.steps)
-        self.renamed.update(scope.links.renamed)
+        if scope.links is not self.links:
+            self.parents.update(scope.links.parents)
+            self.steps.update(scope.links.steps)
+            self.renamed.update(scope.links.renamed)
         return scope
 
     @contextmanager
@@ -70,8 +74,9 @@ class Memo(Solver):
             _current.reset(token)
             self.answers.clear()
             self.interned.clear()
-            for scope in self._own:
-                scope.take_apart()
+            for scope in self.scopes:
+                if scope.links is self.links:
+                    scope.take_apart()
 
 
 memo: Callable[[], Memo] = _current.get

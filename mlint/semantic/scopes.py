@@ -12,8 +12,8 @@ from mlint.base.errors import Unanalysable
 from mlint.base.findings import Span
 from mlint.base.lazy import lazy
 from mlint.semantic import flow_builder
-from mlint.semantic.flow import Binding, Flow, Links, Step, ancestors, step_of
-from mlint.semantic.memo import memo, remembered
+from mlint.semantic.flow import Binding, Flow, Step, ancestors, step_of
+from mlint.semantic.memo import Links, memo, remembered
 from mlint.syntax import cst
 from mlint.syntax.digests import Digest
 from mlint.syntax.drafts import draft_of
@@ -42,6 +42,7 @@ class Scope:
         outline: Outline,
         function: Function | None = None,
         parent: Scope | None = None,
+        links: Links | None = None,
     ) -> None:
         self.node = node
         self.tree = tree
@@ -51,7 +52,7 @@ class Scope:
         self.is_function = isinstance(node, cst.FunctionDef)
         self.name = node.name.value if isinstance(node, cst.FunctionDef) else ""
         self.nodes: dict[type, list[Any]] = defaultdict(list)
-        self.links: Links = parent.links if parent else Links({}, {}, {})
+        self.links: Links = parent.links if parent else links or memo().links
         self.flow = Flow()
         flow_builder.build(self)
         inner = self.all(cst.FunctionDef) if self.is_function else ()
@@ -203,7 +204,7 @@ def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
     known, key = memo(), function or outline
     is_draft = known.trees == "drafted"
     if is_draft and (kept := known.index.drafts.take(key)):
-        return known.adopt(kept, is_kept=True)
+        return known.adopt(kept)
     text, is_indented = outline.source_of(function) if function else (outline.top_level_text(), 0)
     first_line = function.first - is_indented if function else 1
     try:
@@ -212,10 +213,11 @@ def _scope(outline: Outline, function: Function | None) -> Scope | Unanalysable:
     except Unanalysable as error:
         return error
     node: Any = tree.module.body[0] if function else tree.module
-    scope = Scope(node.body.body[0] if is_indented else node, tree, outline, function)
-    if is_kept := is_draft and outline is not known.outline:
+    links = Links({}, {}, {}) if is_draft and outline is not known.outline else None
+    scope = Scope(node.body.body[0] if is_indented else node, tree, outline, function, links=links)
+    if links:
         known.index.drafts.keep(key, scope)
-    return known.adopt(scope, is_kept)
+    return known.adopt(scope)
 
 
 @remembered
