@@ -119,7 +119,8 @@ class _Builder:
         if walker is _ONE_PART:
             self.visit(node.value, node)  # type: ignore[attr-defined]
         elif walker is not _LEAF:
-            return walker(self, node)
+            walker(self, node)
+            return
         elif self.shadows and kind is cst.Name:
             self.renamed[node] = self.variable(node.value)  # type: ignore[attr-defined, index]
         self.steps[node] = step = self.step

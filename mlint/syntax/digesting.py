@@ -32,6 +32,7 @@ _CONSTRUCTS: dict[type, Construct] = {
     ast.ClassDef: Construct.CLASS,
 }
 _TYPE_TESTS = frozenset({"isinstance", "issubclass"})
+_PLAIN_TYPES = {(name,) for name in ("bool", "dict", "float", "int", "list", "str", "tuple")}
 _LOOKUPS = (ast.In, ast.NotIn)
 _BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 # Fields that hold no code that runs.
@@ -72,17 +73,21 @@ def digest_of(
                 (targets if is_stored else paths).append(parts)
             elif kind is call_kind:
                 calls.append(node)
-                word = word_of(node.func)
+                function = node.func
+                word = function.attr if type(function) is attribute_kind else word_of(function)
                 if called.get(word, -1) < len(node.args):
                     called[word] = len(node.args)
                 if word == "getattr":
                     paths += _read_by_name(node)
                 pending += node.args
-                pending.append(node.func)
+                pending.append(function)
                 for keyword in node.keywords:
                     loose.append(keyword.arg or "")
                     pending.append(keyword.value)
-            elif kind is not ast.Constant:
+            elif kind is ast.Constant:
+                if node.value == 1:  # No other literal is of interest.
+                    nodes[kind].append(node)
+            else:
                 nodes[kind].append(node)
                 parts_of, blocks = _fields(kind)
                 for name in parts_of:
@@ -178,7 +183,7 @@ def _constructs_in(
     for node in nodes[ast.withitem]:
         if type(node.context_expr) is ast.BoolOp:
             yield Construct.JOINED_CONTEXTS
-    if sizes.has_single_output(nodes, aliases):
+    if ast.Constant in nodes and sizes.has_single_output(nodes, aliases):
         yield Construct.SINGLE_OUTPUT
     reshapes = (
         "view" in digest.called or "reshape" in digest.called or "reshape" in aliases.values()
@@ -195,16 +200,17 @@ def _lists_a_call(node: ast.expr) -> bool:
 def _note_function(digest: Digest, node: ast.FunctionDef, nodes: _Nodes) -> Iterator[Construct]:
     made = makers.Makers(nodes)
     digest.kept = _words(made.of(made.kept, True)) if made.kept else NO_WORDS
-    digest.returned = _words(made.of(made.returned, True))
-    if made.of(made.callees) or not digest.stored.isdisjoint(digest.called):
+    digest.returned = _words(made.of(made.returned, True)) if made.returned else NO_WORDS
+    callees = [f for f in made.callees if type(f) is not ast.Name or made.assigned.get(f.id)]
+    if (callees and made.of(callees)) or not digest.stored.isdisjoint(digest.called):
         yield Construct.CALLED_RESULT
-    if any(map(made.is_variable, made.gives_literal)):
+    if made.gives_literal and any(map(made.is_variable, made.gives_literal)):
         yield Construct.LITERAL_FOR_VARIABLE
     if any(map(made.is_variable, made.discarded)):
         yield Construct.DISCARDED_APPLICATION
     parameters = node.args.args + node.args.kwonlyargs
-    notes = [each.annotation for each in parameters if each.annotation]
-    digest.declared = tuple(set(_named_by(notes)))
+    if notes := [each.annotation for each in parameters if each.annotation]:
+        digest.declared = tuple(set(_named_by(notes)) - _PLAIN_TYPES)
     if len(nodes[ast.FunctionDef] + nodes[ast.AsyncFunctionDef]) > 1:
         yield Construct.INNER_FUNCTION
         inner = [each for each in statements_in(node.body) if type(each) in DEFINITIONS]

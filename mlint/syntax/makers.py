@@ -70,11 +70,13 @@ class Makers:
             if kind is ast.Name:
                 if mark + node.id not in seen:
                     seen.add(mark + node.id)
-                    pending += ((each, mark) for each in self.assigned.get(node.id, ()))
+                    pending += [(each, mark) for each in self.assigned.get(node.id, ())]
             elif kind is ast.Call:
                 found.add(mark + (getattr(node.func, "attr", "") or getattr(node.func, "id", "")))
                 if with_altered and type(node.func) is ast.Attribute:
-                    pending += ((each, ALTERED) for each in (node.func.value, *node.args[:1]))
+                    pending.append((node.func.value, ALTERED))
+                    if node.args:
+                        pending.append((node.args[0], ALTERED))
             elif kind in _DISPLAYS or (kind is ast.Tuple and self._holds_result(node)):
                 found.add(mark + DISPLAY)
             elif kind is ast.BoolOp:
@@ -82,9 +84,11 @@ class Makers:
             elif kind is not ast.Constant:
                 is_altered = with_altered and kind in _OPERANDS
                 if not (mark and is_altered):
-                    pending += ((getattr(node, part), mark) for part in _PARTS.get(kind, ()))
+                    for part in _PARTS.get(kind, ()):
+                        pending.append((getattr(node, part), mark))
                 if is_altered:
-                    pending += ((getattr(node, part), ALTERED) for part in _OPERANDS[kind])
+                    for part in _OPERANDS[kind]:
+                        pending.append((getattr(node, part), ALTERED))
         return found
 
     def _receive(self, signature: ast.arguments) -> None:

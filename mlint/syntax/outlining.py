@@ -143,7 +143,7 @@ def _leave_out(outline: Outline, node: ast.stmt) -> None:
 
 
 def _paths(nodes: list[ast.expr]) -> tuple[Dotted, ...]:
-    return tuple(path_of(_undecorated(node)) or UNKNOWN_PATH for node in nodes)
+    return tuple([path_of(_undecorated(node)) or UNKNOWN_PATH for node in nodes]) if nodes else ()
 
 
 def _undecorated(node: ast.expr) -> ast.expr:

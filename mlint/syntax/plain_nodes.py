@@ -47,7 +47,8 @@ def _first_init(node: Any, *arguments: Any, **keywords: Any) -> None:
     """Drafts need no constructors, so each is written when libcst first calls it."""
     cls, listed = type(node), [(each.name, each.type, copy(each)) for each in fields(node)]
     hooks = {"__post_init__": cls.__post_init__} if hasattr(cls, "__post_init__") else {}
-    cls.__init__ = make_dataclass("Node", listed, namespace=hooks, eq=False, repr=False).__init__
+    model = make_dataclass("Node", listed, namespace=hooks, eq=False, repr=False)
+    cls.__init__ = vars(model)["__init__"]
     cls.__init__(node, *arguments, **keywords)
 
 
