@@ -5,15 +5,20 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 from mlint.syntax import cst
 from mlint.syntax.node_factory import make
+from mlint.syntax.parsing import parse_strictly
 
 _LONG = r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""'
 _SHORT = r'"(?!"")[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"'
 _QUOTED = "|".join([_LONG, _SHORT, _LONG.replace('"', "'"), _SHORT.replace('"', "'")])
 _ONE_STRING = re.compile(rf"[A-Za-z]*(?:{_QUOTED})")
+_FORMATTED = re.compile(r"[rR]?[fF]")
+_ODD_FORMAT = re.compile(r"\n|=\s*[}!:]")
 
 _BINARY = {"Sub": "Subtract", "Mult": "Multiply", "Div": "Divide", "FloorDiv": "FloorDivide"}
 _BINARY |= {"Mod": "Modulo", "Pow": "Power", "MatMult": "MatrixMultiply"}
@@ -75,9 +80,23 @@ class Drafter:
 
     def JoinedStr(self, node: ast.expr) -> Any:
         """CPython's tree has neither the pieces of a string, nor true positions inside it."""
-        string = cst.parse_expression(f"({self.source(node)})")
+        source = self.source(node)
+        if not _ONE_STRING.sub("", source).strip():
+            with suppress(Undraftable, SyntaxError):
+                pieces = map(_piece, reversed(_ONE_STRING.findall(source)))
+                return reduce(lambda right, left: make.ConcatenatedString(left, right), pieces)
+        string = cst.parse_expression(f"({source})")
         object.__delattr__(string, "lpar")  # Those are not the code's.
         return string
+
+    def parts(self, string: Any) -> list[Any]:
+        return [self.part(each) for each in string.values if each.value != ""]
+
+    def part(self, node: Any) -> Any:
+        if type(node) is ast.Constant:
+            return make.FormattedStringText(node.value)
+        spec = node.format_spec and self.parts(node.format_spec)
+        return make.FormattedStringExpression(self.node(node.value), format_spec=spec)
 
     def Call(self, node: ast.Call) -> Any:
         return make.Call(self.node(node.func), args=self.arguments(node.args, node.keywords))
@@ -335,6 +354,16 @@ class Drafter:
 
     def annotation(self, node: ast.expr | None) -> Any:
         return make.Annotation(self.node(node)) if node else None
+
+
+def _piece(source: str) -> Any:
+    """One string token. By itself and on one line, the positions inside it are true."""
+    if not _FORMATTED.match(source):
+        return make.SimpleString(source)
+    if _ODD_FORMAT.search(source):
+        raise Undraftable
+    [statement] = parse_strictly(source).body
+    return make.FormattedString(Drafter([source.encode()], 1).parts(vars(statement)["value"]))
 
 
 def _unknown(drafter: Drafter, node: ast.AST) -> Any:

@@ -7,7 +7,7 @@ from mlint.semantic.flow import Binding, Step, step_of
 from mlint.semantic.memo import remembered
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
-from mlint.syntax.trees import structure, walk
+from mlint.syntax.trees import last_word, structure, walk
 from mlint.values.evidence import is_same_variable, tests_passed
 
 _MAX_STEPS = 2000  # Keeps a very long function linear.
@@ -63,19 +63,25 @@ def _equated(step: Step) -> tuple[cst.BaseExpression, object, bool] | None:
     return test.left, structure(compared), isinstance(operator, cst.Equal | cst.Is) == step.outcome
 
 
+@remembered
 def _contradicting(step: Step) -> list[Step]:
     """The other outcome of each other test that asks the same of the same values."""
-    same = _steps_by_question(step.scope).get(_question(step), ())
-    return [each for each in same if each.outcome != step.outcome and each.test is not step.test]
+    alike = _steps_by_subject(step.scope).get(_subject(step), ())
+    others = (each for each in alike if each.outcome != step.outcome and each.test is not step.test)
+    return [each for each in others if _question(each) and _question(each) == _question(step)]
 
 
 @remembered
-def _steps_by_question(scope: Scope) -> dict[object, list[Step]]:
-    found: dict[object, list[Step]] = {}
+def _steps_by_subject(scope: Scope) -> dict[str, list[Step]]:
+    found: dict[str, list[Step]] = {}
     for step in scope.flow.steps:
-        if step.test and (question := _question(step)):
-            found.setdefault(question, []).append(step)
+        if step.test:
+            found.setdefault(_subject(step), []).append(step)
     return found
+
+
+def _subject(step: Step) -> str:
+    return last_word(getattr(step.test, "left", step.test))
 
 
 @remembered

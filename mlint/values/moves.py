@@ -93,12 +93,11 @@ def moves_from(place: Spot) -> _Moves:
     elif isinstance(outer, cst.Attribute):
         yield from _read(place, outer)
     elif isinstance(outer, cst.Subscript):
-        key = subscript_key(outer, context)
         if not keys or is_target(outer):
             yield place.use("indexed", outer)
         elif isinstance(outer.slice[0].slice, cst.Slice):
             yield Spot(outer, context, (EACH, *keys[1:]))
-        elif keys_meet(key, keys[0]):
+        elif keys_meet(subscript_key(outer, context), keys[0]):
             yield Spot(outer, context, keys[1:])
     elif isinstance(outer, cst.Assign):
         for target in outer.targets:
