@@ -27,11 +27,11 @@ _Node = TypeVar("_Node", bound="cst.CSTNode")
 LAYOUT = re.compile(
     r".*whitespace.*|[lr](par|bracket|brace)|.*(colon|comma)|dot|equal|separator|posonly_ind"
     r"|leading_lines|lines_after_decorators|header|footer|indent|encoding|default_.*"
-    r"|has_trailing_newline"
+    r"|has_trailing_newline|start|end|conversion"
 )
 # Fields with a word or a sign that is no code of its own.
 WORDS = ("attr", "keyword", "operator")
-_NOT_CODE = {*WORDS, "asynchronous", "star", "relative", "start", "end", "conversion"}
+_NOT_CODE = {*WORDS, "asynchronous", "star", "relative"}
 _SIGNIFICANT = re.compile(r"[^\s\\]")
 _LONE_BACKSLASH = re.compile(r"^[ \t\f]*\\$", re.MULTILINE)
 

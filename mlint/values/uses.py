@@ -69,10 +69,8 @@ def _may_lead_to_filling(place: Spot) -> bool:
         return isinstance(place.context, Frame) and bool(place.context.invocation)
     if not isinstance(outer, cst.Arg):
         return not isinstance(outer, cst.Subscript) or bool(place.keys) or is_target(outer)
-    call = parent(outer)
-    helper = (
-        referenced_function(call.func) if isinstance(call, cst.Call) and not outer.star else None
-    )
+    call = None if outer.star else parent(outer)
+    helper = referenced_function(call.func) if isinstance(call, cst.Call) else None
     return bool(helper and _FILLS.is_in(helper.digest))
 
 
