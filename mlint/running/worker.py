@@ -63,11 +63,12 @@ class _Collector:
     """
 
     def __init__(self) -> None:
-        self._files = self._blocks_in_use = 0
+        self._files = self._blocks_in_use = self._characters = 0
 
     def after_file(self, outlined_characters: int) -> None:
         self._files += 1
-        if self._files % _FILES_BETWEEN_WEIGHINGS:
+        has_shrunk, self._characters = outlined_characters < self._characters, outlined_characters
+        if self._files % _FILES_BETWEEN_WEIGHINGS and not has_shrunk:
             return
         expected = _TOLERATED_BLOCKS + outlined_characters // _CHARACTERS_PER_BLOCK
         if sys.getallocatedblocks() > max(expected, 2 * self._blocks_in_use):

@@ -17,7 +17,7 @@ from mlint.syntax.outline import Function, Outline
 from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
-_MAX_KEPT_CHARACTERS = 20_000_000  # Outlines and answers take about twelve times their text.
+_MAX_KEPT_CHARACTERS = 22_000_000  # Outlines and answers take about ten times their text.
 _MAX_DRAFTED_NODES = 70_000  # Each takes about 600 bytes, with its share of the flow graph.
 _MAX_CHARACTERS_WITH_SYNTAX = 1_500_000  # CPython's tree takes about thirty times its text.
 _RECENT_OUTLINES = 200
