@@ -218,14 +218,12 @@ def _is_beyond_sight(routine: Routine, invocation: Invocation) -> bool:
 
 def _is_running(routine: Routine, invocation: Invocation) -> bool:
     """On any object of that class: one with parts of its own class would branch for ever."""
-    frames = (each.context for each in (invocation, *invocations_of(invocation.context)))
-    kind = getattr(routine.receiver, "cls", routine.receiver)
-    return any(
-        isinstance(frame, Frame)
-        and frame.code is routine.code
-        and getattr(frame.receiver, "cls", frame.receiver) == kind
-        for frame in frames
-    )
+    kind, frame = getattr(routine.receiver, "cls", routine.receiver), invocation.context
+    while isinstance(frame, Frame):
+        if frame.code is routine.code and getattr(frame.receiver, "cls", frame.receiver) == kind:
+            return True
+        frame = frame.invocation.context if frame.invocation else None
+    return False
 
 
 @query(start=0)
@@ -276,6 +274,8 @@ def context_of(binding: Binding, context: Context) -> Context:
     """The run that `binding` belongs to, seen from code that may lie in an inner function."""
     if not isinstance(context, Frame):
         return context
+    if context.code is binding.step.scope.outlined and "#" not in binding.variable:
+        return context  # as for most variables, but not a lambda's
     holder = _holder(binding.target) if isinstance(binding.target, cst.Param) else None
     code = holder if isinstance(holder, cst.Lambda) else function_of(binding.step.scope)
     while isinstance(context, Frame) and context.code is not code:

@@ -106,7 +106,7 @@ class Timeline:
     def __del__(self) -> None:
         """It lasts as long as the check. With these cycles cut, it is freed at once."""
         for moment in self.moments:
-            vars(moment).clear()
+            del moment.before, moment.after
 
     def _lay_out(
         self, scope: Scope, context: Context, entry: Moment | None
@@ -155,11 +155,12 @@ class Timeline:
         return list(dict.fromkeys(ends))
 
     def _body(self, frame: Frame, moment: Moment, alternatives: int) -> Scope | None:
-        function, chain = frame.code, moment.chain
+        function = frame.code
         if not isinstance(function, Function):
             return None
         if not self._matters(function) and not self._is_given_a_lead(function, frame):
             return None
+        chain = moment.chain
         is_running = any(getattr(each.context, "code", None) is function for each in chain)
         has_room = len(chain) <= _MAX_DEPTH and self._opened < _MAX_OPENED
         has_room &= alternatives <= _MAX_ALTERNATIVES

@@ -16,7 +16,7 @@ Call `model.eval()` first, and `model.train()` before training goes on.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from mlint.domains.steps.events import Act, training
@@ -106,18 +106,27 @@ def _is_held_out(moment: Moment) -> bool:
     """By the names of its arguments, of what its loop goes through, or of the calls to here."""
     assert moment.call
     loops = [each.head.node for each in moment.loops[:1]]
-    words = {word for each in (*moment.call.args, *loops) for word in _words_in(each)}
+    words = set[str]().union(*map(_words_in, (*moment.call.args, *loops)))
     for link, entry in pairwise(moment.chain):
-        if "train" in words:
+        if "train" in words or not entry.call:
             break
-        words |= words_of(link.step.scope.name)
-        words.update(*(name_words(each.value) for each in getattr(entry.call, "args", ())))
-    return any(map(HELD_OUT_WORDS.fullmatch, words))
+        words |= _words_of_entry(link.step.scope, entry.call)
+    return bool(words - {"train"})
 
 
 @query()
 def _words_in(code: cst.CSTNode) -> set[str]:
-    return {word for node in walk(code) for word in name_words(node)}
+    return _telling(word for node in walk(code) for word in name_words(node))
+
+
+@query()
+def _words_of_entry(helper: Scope, call: cst.Call) -> set[str]:
+    given = (word for each in call.args for word in name_words(each.value))
+    return _telling((*words_of(helper.name), *given))
+
+
+def _telling(words: Iterable[str]) -> set[str]:
+    return {word for word in words if word == "train" or HELD_OUT_WORDS.fullmatch(word)}
 
 
 def _loads(moment: Moment, model: At) -> bool:
