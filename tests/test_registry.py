@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 
@@ -82,3 +83,37 @@ def test_a_bad_plugin_is_named(project, source, message):
     result = project.add_plugin("bad", "acme").write({"../site/bad.py": source}).mlint()
     assert result.status == 2
     assert "plugin 'acme' (bad)" in result.err and message in result.err
+
+
+def test_a_rule_whose_site_is_written_out_is_imported_on_a_match(project):
+    program = (
+        "import sys, mlint\n"
+        "for name in ('forward', 'hybrid_forward'):\n"
+        "    mlint.lint_text(f'class A:\\n    def {name}(self, F, x): return x\\n')\n"
+        "    print('mlint.domains.mxnet' in sys.modules)\n"
+    )
+    assert project.run(sys.executable, "-c", program).out.split() == ["False", "True"]
+
+
+def test_a_plugin_may_import_libcst_after_a_worker_has(project):
+    plugin = '''"""A rule."""
+from mlint.plugin import Report, rule
+
+@rule("XY1", "late")
+def check(scope):
+    import libcst as cst
+    from libcst import matchers
+
+    class Rename(cst.CSTTransformer):
+        def leave_Name(self, old, new):
+            return new.with_changes(value="g")
+
+    for call in scope.calls:
+        if matchers.matches(call, matchers.Call(matchers.Name("f"))):
+            renamed = call.visit(Rename())
+            assert renamed.deep_equals(cst.parse_expression("g( 1)")) and renamed != call
+            code = cst.Module([]).code_for_node(renamed)
+            yield Report(call, code, repr(cst.Name("h")).split()[1])
+'''
+    project.add_plugin("late", "acme").write({"../site/late.py": plugin, "a.py": "f( 1)\n"})
+    assert project.mlint("a.py").out == "a.py:1:1: XY1 g( 1); value='h',\n"

@@ -61,13 +61,16 @@ def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
         return units
     file = _survey(outline_with(units[0]), len(Distant.watched))
     words, bits = _signs_of(site)
-    may_match = words is None or bits & file.any_distant or not words.isdisjoint(file.words)
-    return _selected(site, units, file) if may_match else []
+    has_word = words is None or not words.isdisjoint(file.words)
+    return _selected(site, units, file) if has_word or (bits and bits & file.any_distant) else []
 
 
 @cache
 def _signs_of(site: Site) -> tuple[frozenset[str] | None, int]:
-    """A file where it matches has one of these words, or one of these distant sites."""
+    """A file where it matches has one of these words, or one of these distant sites.
+
+    None stands for any file.
+    """
     if isinstance(site, Distant):
         return frozenset(), site.bit
     if isinstance(site, Mark) and site.needs_a_word:
@@ -77,9 +80,9 @@ def _signs_of(site: Site) -> tuple[frozenset[str] | None, int]:
     (words, bits), (more_words, more_bits) = _signs_of(site.first), _signs_of(site.second)
     if isinstance(site, AllOf):
         return (more_words, more_bits) if words is None else (words, bits)
-    return (
-        (None, 0) if words is None or more_words is None else (words | more_words, bits | more_bits)
-    )
+    if words is None or more_words is None:
+        return None, 0
+    return words | more_words, bits | more_bits
 
 
 def _selected(site: Site, units: list[Unit], file: _Survey) -> list[Unit]:

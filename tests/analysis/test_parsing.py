@@ -7,6 +7,7 @@ import pytest
 from mlint.base.limits import MAX_NESTING
 from mlint.syntax.outlining import outline_of
 from mlint.syntax.parsing import syntax_error
+from mlint.syntax.statements import Layout
 from tests.properties.programs import damaged
 from tests.rules.support import lint
 from tests.support import ROOT
@@ -125,3 +126,14 @@ def test_nesting_is_analysed_up_to_its_limit_and_refused_past_it(chain):
     [refusal] = lint(in_function(f"x = a{chain * (MAX_NESTING + 1)}\n{PATCH}"))
     assert refusal.code == "ML000"
     assert str(MAX_NESTING) in refusal.message
+
+
+def test_a_statement_is_the_same_without_the_other_functions():
+    text = (
+        "class A:\n  @b\n  def f(x):\n    '''\nclass B:\n'''\n  if c:\n    def g(): pass\n"
+        "    def h(y):\n      return (y,  # z\n        1)\n  v = 1\n"
+    )
+    functions = [range(each.first, each.last + 1) for each in outline_of("a.py", text).functions]
+    for line, column, scope in ((11, 9, "A.h"), (12, 3, "A")):
+        found = Layout.of_lines(text, {line}, functions).statement_at(line, column)
+        assert found == Layout(text).statement_at(line, column) and found.scope == scope
