@@ -93,7 +93,8 @@ def _rank(field: Any) -> str:
     if isinstance(field, Binding):
         return _rank(field.target)
     if isinstance(field, (Function, Class)):
-        return f"{field.outline.path}:{field.first:08}{field.name},"
+        place = f"{field.outline.path}:{field.first:08}{field.name},"
+        return place + _rank(field.node) if field.node else place  # Inner ones have no line.
     if isinstance(field, Outline):
         return field.path
     return f"{field!r},"

@@ -197,3 +197,10 @@ def test_a_list_from_a_helper_can_be_joined_and_repeated():
 def test_a_list_that_is_unpacked_into_its_own_method():
     text = "xs = [0]\nprobe(xs.insert(*xs))"
     assert probed(lambda call: infer(call)[0].operation, text) == [".insert"]
+
+
+def test_inner_functions_of_one_name_come_in_the_order_of_the_code():
+    branches = "".join(f"    elif n == {n}:\n        def f(p{n}): pass\n" for n in range(8))
+    text = f"def pick(n):\n    if n is None: return\n{branches}    probe(f)"
+    [order] = probed(lambda node: [each.code.receiver for each in infer(node)], text)
+    assert order == [f"p{n}" for n in range(8)]
