@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any, TypeAlias
 
 from mlint.semantic.bindings import binding_at
@@ -93,17 +92,6 @@ def called_word(call: cst.Call) -> str:
     """The last word of what it calls, with an alias undone."""
     is_bare = isinstance(call.func, cst.Name)
     return (called(call).rpartition(".")[2] if is_bare else "") or last_word(call.func)
-
-
-def called_among(call: cst.Call, names: frozenset[str]) -> str:
-    """As `called`, if it is one of these. For most calls their last word settles that."""
-    is_named = called_word(call) in _last_words(names)
-    return name if is_named and (name := called(call)) in names else ""
-
-
-@cache
-def _last_words(names: frozenset[str]) -> frozenset[str]:
-    return frozenset(name.rpartition(".")[2] for name in names)
 
 
 def is_self(node: cst.CSTNode | None) -> bool:

@@ -18,20 +18,15 @@ from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, scope_of
 from mlint.syntax import cst
 from mlint.syntax.outline import Class
-from mlint.values.calls import (
-    argument,
-    handed_to,
-    method_name,
-    receiver,
-)
+from mlint.values.calls import argument, handed_to, method_name, receiver
 from mlint.values.classes import attribute_stores
 from mlint.values.constants import constant, string
 from mlint.values.inference import infer
 from mlint.values.model import ALONE, Container, Instance, Value
-from mlint.values.names import called, called_among, is_self, origins, self_attribute
+from mlint.values.names import called, is_self, origins, self_attribute
 from mlint.values.results import operations
 
-_KEEPING, _ADDING = frozenset(KEEPERS), ADDS_ONE | ADDS_MANY
+_ADDING = ADDS_ONE | ADDS_MANY
 
 
 class Storage(Enum):
@@ -138,7 +133,7 @@ def _own_sinks(scope: Scope) -> Iterator[Sink]:
 
 
 def _kept_argument(call: cst.Call) -> cst.BaseExpression | None:
-    if name := called_among(call, _KEEPING):
+    if (name := called(call)) in KEEPERS:
         return argument(call, *KEEPERS[name])
     method, holder = method_name(call), receiver(call)
     if method == "register_buffer":

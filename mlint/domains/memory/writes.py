@@ -14,17 +14,11 @@ from mlint.semantic.flow import Binding, step_of
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope
 from mlint.syntax import cst
-from mlint.values.calls import (
-    argument,
-    handed_to,
-    method_name,
-    receiver,
-)
+from mlint.values.calls import argument, handed_to, method_name, receiver
 from mlint.values.constants import constant
 from mlint.values.evidence import tested_types
-from mlint.values.names import called, called_among, called_word
+from mlint.values.names import called
 
-_COPIES_BY_DEFAULT = frozenset({"numpy.nan_to_num"})
 _CONTAINER = re.compile(r"list|tuple|dict|collections\..*")
 
 
@@ -54,21 +48,20 @@ def writes(scope: Scope) -> tuple[Write, ...]:
 
 def _written_by(call: cst.Call) -> list[tuple[cst.BaseExpression, Form]]:
     """The arguments whose values `call` overwrites."""
+    function, first = called(call), argument(call, 0)
+    holder, name = (None, "") if function else (receiver(call), method_name(call))
     if out := argument(call, None, "out"):
         return [(out, TENSOR), (out, ARRAY)]
-    word, holder = called_word(call), receiver(call)
-    if holder and word in facts.ARRAY_WRITING_METHODS and not called(call):
+    if holder and is_in_place(name) and name not in facts.KEEPS_VALUES | facts.LEAVES_MEMORY:
+        return [(holder, TENSOR)]
+    if holder and name in facts.ARRAY_WRITING_METHODS:
         return [(holder, ARRAY)]
-    if holder and is_in_place(word) and not called(call):
-        return [] if word in facts.KEEPS_VALUES | facts.LEAVES_MEMORY else [(holder, TENSOR)]
-    if not (first := argument(call, 0)):
-        return []
-    is_in_place_call = is_in_place(word) or constant(argument(call, None, "inplace")) is True
-    if is_in_place_call and called(call).startswith(("torch.", "torchvision.")):
-        return [(first, TENSOR)]
-    if called_among(call, _COPIES_BY_DEFAULT):
-        return [(first, ARRAY)] if constant(argument(call, 1, "copy")) is False else []
-    return [(first, ARRAY)] if called_among(call, facts.ARRAY_WRITING_FUNCTIONS) else []
+    if first and function.startswith(("torch.", "torchvision.")):
+        is_writer = is_in_place(function) or constant(argument(call, None, "inplace")) is True
+        return [(first, TENSOR)] if is_writer else []
+    is_uncopied = function == "numpy.nan_to_num" and constant(argument(call, 1, "copy")) is False
+    is_writer = is_uncopied or function in facts.ARRAY_WRITING_FUNCTIONS
+    return [(first, ARRAY)] if first and is_writer else []
 
 
 def _is_tested_container(node: cst.BaseExpression) -> bool:
