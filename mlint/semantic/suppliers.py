@@ -47,7 +47,7 @@ def call_names(function: Function) -> list[str]:
         return []
     if function.name != "__init__" or not function.owner:
         return [function.name]
-    family = (cls for cls in function.outline.classes if function.owner in symbols.ancestry(cls))
+    family = symbols.heirs(function.outline).get(function.owner, ())
     return list(dict.fromkeys([function.owner.name, *(cls.name for cls in family)]))
 
 

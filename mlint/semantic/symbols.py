@@ -107,6 +107,16 @@ def ancestry(cls: Class) -> tuple[Class | str, ...]:
     return tuple(unique if len(unique) <= _MAX_ANCESTORS else unique[:100] + unique[-100:])
 
 
+@lasting_query(start={})
+def heirs(outline: Outline) -> dict[Class | str, list[Class]]:
+    """For each class, those of this file that derive from it."""
+    found: dict[Class | str, list[Class]] = {}
+    for cls in outline.classes:
+        for base in ancestry(cls)[1:]:
+            found.setdefault(base, []).append(cls)
+    return found
+
+
 @lasting_query(start=())
 def _class_symbols(cls: Class, name: str) -> Symbols:
     return _resolved(cls.members[name], cls.outline)

@@ -13,7 +13,7 @@ from mlint.semantic.flow import Binding, parent
 from mlint.semantic.memo import memo, query, remembered
 from mlint.semantic.scopes import Scope, body_of, scope_of, scopes_with
 from mlint.semantic.suppliers import MAX_CROSSINGS, call_names
-from mlint.semantic.symbols import ancestry, class_attribute, global_symbols
+from mlint.semantic.symbols import ancestry, class_attribute, global_symbols, heirs
 from mlint.syntax import cst
 from mlint.syntax.outline import Class, Function
 from mlint.syntax.trees import last_word
@@ -356,9 +356,8 @@ def _calls_in_file(function: Function) -> Iterator[tuple[cst.Call, Context]]:
         for scope in scopes_with(function.outline, name):
             yield from ((call, None) for call in _calls_by_word(scope).get(name, ()))
     if function.name == "__init__" and function.owner:
-        for cls in function.outline.classes:
-            if function.owner in ancestry(cls)[1:]:
-                yield from _calls_on(cls, Instance(cls, None, None), function)
+        for cls in heirs(function.outline).get(function.owner, ()):
+            yield from _calls_on(cls, Instance(cls, None, None), function)
 
 
 @remembered
