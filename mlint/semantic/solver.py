@@ -52,7 +52,7 @@ class Solver:
         self._running: list[Attempt] = []
         self._waiting: list[Attempt] = []  # worked out, for the rest of their cycle
         self._guesses: dict[object, Any] = {}  # from the last round
-        self._most_running = 0  # that Python's stack has room for; none between questions
+        self._most_running = _MAX_DEPTH  # that Python's stack has room for
 
     def guess(self, attempt: Attempt) -> Any:
         """The answer so far, for a question that is asked again before it is settled."""
@@ -73,16 +73,20 @@ class Solver:
         attempt.position = self._asked = self._asked + 1
         running.append(attempt)
         if len(running) > self._most_running:
-            return self._in_pieces(attempt)
+            raise _TooDeep
         try:
             answer = function(*arguments)
-            if attempt.earliest is not None or self._keeps_reads:
+            if attempt.earliest is not None or attempt.reads:
                 return self._conclude(attempt, answer)
-        except Exception:
+        except _TooDeep:
+            if attempt is not running[0]:
+                raise
+            return self._in_pieces(attempt)
+        except BaseException:
             self._abandon(attempt)
             raise
         running.pop()
-        table[arguments] = answer
+        table[arguments] = (answer, 0) if self._keeps_reads else answer
         return answer
 
     def note(self, reads: int) -> None:
@@ -92,8 +96,6 @@ class Solver:
             asker.reads = asker.reads | reads if asker.reads else reads
 
     def _in_pieces(self, outermost: Attempt) -> Any:
-        if self._most_running:
-            raise _TooDeep
         running = self._running
         try:
             while running:
@@ -104,10 +106,9 @@ class Solver:
                 except _TooDeep:
                     pass
         finally:
-            self._most_running = 0
+            self._most_running = _MAX_DEPTH
             if running:
                 self._abandon(outermost)
-            self._guesses.clear()
         return answer
 
     def _conclude(self, attempt: Attempt, answer: Any) -> Any:
@@ -134,6 +135,8 @@ class Solver:
             attempt.round += 1
             answer = function(*arguments)
         self._settle(self._running.pop(), answer, attempt.reads)
+        if not self._running:
+            self._guesses.clear()
         return answer
 
     def _settle(self, attempt: Attempt, answer: Any, reads: int) -> None:
@@ -155,3 +158,5 @@ class Solver:
         for each in (*self._running[depth:], *self._waiting_for(attempt)):
             each.withdraw()
         del self._running[depth:]
+        if not self._running:
+            self._guesses.clear()
