@@ -55,8 +55,9 @@ class Index(Solver):
     Each answer knows the paths that were looked at for it, so that the cache can watch them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_for_cache: bool = True) -> None:
         super().__init__(keeps_reads=True)
+        self.is_for_cache = is_for_cache  # If not, no one asks for those paths.
         self.size = 0  # in characters of outlined text
         self.drafts = Drafts()
         self._outlines: dict[str, Outline | None] = {}
@@ -67,7 +68,8 @@ class Index(Solver):
         place = self._places.setdefault(path, len(self._stamps))
         if place == len(self._stamps):
             self._stamps.append((path, stamp(path)))
-        self.note(1 << place)
+        if self.is_for_cache:
+            self.note(1 << place)
         return self._stamps[place][1]
 
     def read(self, path: str) -> Outline | None:
@@ -89,8 +91,8 @@ class Index(Solver):
 class Workspace:
     """Serves the checks of one run. Make a new one when files may have changed."""
 
-    def __init__(self) -> None:
-        self._index = Index()
+    def __init__(self, is_for_cache: bool = True) -> None:
+        self._index = Index(is_for_cache)
 
     @property
     def size(self) -> int:
@@ -101,7 +103,7 @@ class Workspace:
         """For checking `text` as the file at `path`. Raises its syntax error."""
         if self._index.size > _MAX_KEPT_CHARACTERS:
             self._index.drafts.trim(0)
-            self._index = Index()
+            self._index = Index(self._index.is_for_cache)
         index = self._index
         index.drafts.trim(_MAX_DRAFTED_NODES)
         saved = index.read(path) if path.endswith(".py") else None
@@ -109,7 +111,7 @@ class Workspace:
         if saved and saved.text == text:
             return saved, index
         # Where other files can import it, what they make of this text is of no use later.
-        index = Index() if path.endswith(".py") else index
+        index = Index(index.is_for_cache) if path.endswith(".py") else index
         index.keep(path, outline := outline_of(path, text))
         return outline, index
 
