@@ -88,8 +88,7 @@ class _Builder:
     def bind(self, binding: Binding) -> None:
         if self.class_shadow is not None and self.shadows[-1] is self.class_shadow:
             self.class_shadow.setdefault(binding.variable, f"{binding.variable}#{self.step.index}")
-        if self.shadows:
-            binding.variable = self.variable(binding.variable)
+        binding.variable = self.variable(binding.variable)
         binding.step = self.advance()
         binding.step.binding = binding
         self.flow.bindings.setdefault(binding.variable, []).append(binding)

@@ -64,11 +64,7 @@ def possible_callers(function: Function) -> Iterator[Unit]:
 def _namers(outline: Outline) -> dict[str, list[Function]]:
     """As `mentioning`, for the few names that it defines."""
     defined = {each.name for each in outline.functions} | {each.name for each in outline.classes}
-    found: dict[str, list[Function]] = {}
-    for function in outline.functions:
-        for name in defined & function.digest.names:
-            found.setdefault(name, []).append(function)
-    return found
+    return outline.functions_by(lambda digest: defined & digest.names)
 
 
 def outline_with(code: Code) -> Outline:

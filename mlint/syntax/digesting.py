@@ -73,14 +73,13 @@ def digest_of(
                 (targets if is_stored else paths).append(parts)
             elif kind is call_kind:
                 calls.append(node)
-                function = node.func
-                word = function.attr if type(function) is attribute_kind else word_of(function)
+                word = word_of(node.func)
                 if called.get(word, -1) < len(node.args):
                     called[word] = len(node.args)
                 if word == "getattr":
                     paths += _read_by_name(node)
                 pending += node.args
-                pending.append(function)
+                pending.append(node.func)
                 for keyword in node.keywords:
                     loose.append(keyword.arg or "")
                     pending.append(keyword.value)
@@ -200,11 +199,10 @@ def _lists_a_call(node: ast.expr) -> bool:
 def _note_function(digest: Digest, node: ast.FunctionDef, nodes: _Nodes) -> Iterator[Construct]:
     made = makers.Makers(nodes)
     digest.kept = _words(made.of(made.kept, True)) if made.kept else NO_WORDS
-    digest.returned = _words(made.of(made.returned, True)) if made.returned else NO_WORDS
-    callees = [f for f in made.callees if type(f) is not ast.Name or made.assigned.get(f.id)]
-    if (callees and made.of(callees)) or not digest.stored.isdisjoint(digest.called):
+    digest.returned = _words(made.of(made.returned, True))
+    if made.of(made.callees) or not digest.stored.isdisjoint(digest.called):
         yield Construct.CALLED_RESULT
-    if made.gives_literal and any(map(made.is_variable, made.gives_literal)):
+    if any(map(made.is_variable, made.gives_literal)):
         yield Construct.LITERAL_FOR_VARIABLE
     if any(map(made.is_variable, made.discarded)):
         yield Construct.DISCARDED_APPLICATION

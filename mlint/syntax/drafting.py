@@ -18,7 +18,8 @@ _SHORT = r'"(?!"")[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"'
 _QUOTED = "|".join([_LONG, _SHORT, _LONG.replace('"', "'"), _SHORT.replace('"', "'")])
 _ONE_STRING = re.compile(rf"[A-Za-z]*(?:{_QUOTED})")
 _FORMATTED = re.compile(r"[rR]?[fF]")
-_ODD_FORMAT = re.compile(r"\n|=\s*[}!:]")
+# CPython's tree does not have these as they are written: escapes, and `{x=}`.
+_ODD_FORMAT = re.compile(r"[\n\\]|\{\{|\}\}|=\s*[}!:]")
 
 _BINARY = {"Sub": "Subtract", "Mult": "Multiply", "Div": "Divide", "FloorDiv": "FloorDivide"}
 _BINARY |= {"Mod": "Modulo", "Pow": "Power", "MatMult": "MatrixMultiply"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -111,20 +111,19 @@ class Outline:
     @lazy
     def mentioning(self) -> dict[str, list[Function]]:
         """For each name, the outermost functions that use it."""
-        index: dict[str, list[Function]] = {}
-        for function in self.functions:
-            for name in function.digest.names:
-                index.setdefault(name, []).append(function)
-        return index
+        return self.functions_by(lambda digest: digest.names)
 
     @lazy
     def global_writers(self) -> dict[str, list[Function]]:
         """For each name, the outermost functions that declare it `global`."""
-        writers: dict[str, list[Function]] = {}
+        return self.functions_by(lambda digest: digest.shared)
+
+    def functions_by(self, names_in: Callable[[Digest], Set[str]]) -> dict[str, list[Function]]:
+        index: dict[str, list[Function]] = {}
         for function in self.functions:
-            for name in function.digest.shared:
-                writers.setdefault(name, []).append(function)
-        return writers
+            for name in names_in(function.digest):
+                index.setdefault(name, []).append(function)
+        return index
 
     @lazy
     def cell_starts(self) -> set[int]:

@@ -65,11 +65,11 @@ def callee(call: cst.Call) -> Scope | None:
     return body_of(function) if function else None
 
 
-def handed_to(scope: Scope, mark: Mark) -> Iterator[tuple[cst.Call, Binding, cst.BaseExpression]]:
-    """What `scope` gives for each parameter, where it calls a helper that has the mark."""
+def handed_to(scope: Scope, *marks: Mark) -> Iterator[tuple[cst.Call, Binding, cst.BaseExpression]]:
+    """What `scope` gives for each parameter, where it calls a helper that has one of the marks."""
     for call in scope.calls:
         helper = referenced_function(call.func) if call.args else None
-        if helper and mark.is_in(helper.digest) and (body := body_of(helper)):
+        if helper and any(m.is_in(helper.digest) for m in marks) and (body := body_of(helper)):
             yield from ((call, *pair) for pair in passed(call, body).items())
 
 

@@ -115,7 +115,7 @@ class Timeline:
         lasts: dict[Step, list[Moment]] = {}
         for step, calls, heads, is_idle in _plan(scope):
             earlier = [each for before in step.before for each in lasts.get(before, ())]
-            if step.index and (not earlier or (step.test and _is_ruled_out(step, context))):
+            if step.index and (not earlier or _is_ruled_out(step, context)):
                 continue
             if is_idle and len(earlier) == 1:
                 lasts[step] = earlier

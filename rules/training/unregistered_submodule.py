@@ -29,8 +29,6 @@ from mlint.domains.layers.wrapping import can_wrap
 from mlint.facts.bases import is_module_name
 from mlint.facts.names import table
 from mlint.toolkit import (
-    SHALLOW,
-    Argument,
     Class,
     Container,
     Derives,
@@ -98,8 +96,6 @@ def _registers_weights_by_hand(scope: Scope) -> bool:
 
 
 def _containers(store: Store, scope: Scope) -> list[Container]:
-    if all(map(_is_given, infer(store.value, SHALLOW))):
-        return []
     values = infer(store.value).present
     is_certain = all(isinstance(each, Container) for each in values)
     return [
@@ -109,11 +105,6 @@ def _containers(store: Store, scope: Scope) -> list[Container]:
         if not isinstance(each.node, cst.Set | cst.SetComp | cst.GeneratorExp)
         if is_certain or scope_of(each.node) is scope
     ]
-
-
-def _is_given(value: Value) -> bool:
-    """`*layers` is not: the call makes that tuple."""
-    return isinstance(value, Argument) and not getattr(value.binding.target, "star", "")
 
 
 def _lost_layer(container: Container, cls: Class, name: str) -> tuple[Value, State] | None:

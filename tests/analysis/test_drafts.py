@@ -27,6 +27,7 @@ FORMS = [
     "def f():\n  x = {k for k in y}\n  return",
     "x = ((a).b)((c))[(d)] + (é) * (\n  'é'  # é\n).f(y for y in z); (x) += (1)",
     "x = (f'a{b[1]:>{c}.2f}{{\\n' 'd'\n rf'{e!r}{e, 2}' f'' f'{g:}', f'{h=}', ('i'  # 'j'\n 'k'))",
+    "x = (f'a{b[1]:>{c}.2f} ' 'd'\n rf'{e!r}{e, 2}' f'' f'{g:}')",
     "import a.b as c, d\nfrom ... import e as f\nfrom .g.h import *",
 ]
 LEFT_TO_LIBCST = ["match a:\n  case 1: pass", "async def f(): pass", "a[(1, 2)]", "a[1,]"]
@@ -37,9 +38,7 @@ def shape(module):
         value, keyword = getattr(node, "value", None), getattr(node, "keyword", None)
         details = [getattr(node, "star", None) or "", len(getattr(node, "relative", ()))]
         details += [type(getattr(node, "operator", None)), last_word(keyword or node)]
-        # The text in an f-string is drafted with its escapes undone.
-        is_spelled = isinstance(value, str) and not isinstance(node, cst.FormattedStringText)
-        return type(node), value if is_spelled else None, details
+        return type(node), value if isinstance(value, str) else None, details
 
     return [marks(node) for node in walk(module)]
 

@@ -185,10 +185,9 @@ def _is_plain_container(value: Value) -> bool:
 
 def _helper_sinks(scope: Scope) -> Iterator[Sink]:
     """Calls that hand a shared tensor to a function which makes a Parameter of it."""
-    for mark in (KEEPS_WEIGHT, SETS_DATA):
-        for call, parameter, value in handed_to(scope, mark):
-            if parameter in _kept_parameters(parameter.step.scope):
-                yield Sink(call, value, Storage.PARAMETER)
+    for call, parameter, value in handed_to(scope, KEEPS_WEIGHT, SETS_DATA):
+        if parameter in _kept_parameters(parameter.step.scope):
+            yield Sink(call, value, Storage.PARAMETER)
 
 
 @query(start=frozenset())
