@@ -16,7 +16,7 @@ from mlint.catalog.rule import Report, Rule
 from mlint.checking.placing import placed_in
 from mlint.semantic.memo import Memo, Trees, memo
 from mlint.semantic.scopes import Scope, holder_of, parse_function, parse_top_level, span_of
-from mlint.semantic.selection import selected
+from mlint.semantic.selection import Survey
 from mlint.semantic.suppliers import Unit
 from mlint.semantic.workspace import Workspace
 from mlint.syntax.outline import Function
@@ -58,17 +58,17 @@ def analyse(
         new_memo = partial(Memo, outline, index, torch_version, not exhaustive)
         found: list[Finding] = []
         with new_memo("drafted").activated():
-            units: list[Unit] = [outline, *outline.functions]
-            jobs = [(rule, unit) for rule in rules for unit in selected(rule.site, units)]
+            file = Survey([outline, *outline.functions])
+            jobs = [(rule, unit) for rule in rules for unit in file.selected(rule.site)]
             own = [job for job in jobs if job[0].is_built_in]
             if not exhaustive:
                 found, own = _on_drafts(own, path)
         plugins = [job for job in jobs if not job[0].is_built_in]
         passes: dict[Trees, list[_Job]] = {"parsed": own, "whole": plugins}
-        for trees, chosen in passes.items():
+        for trees in filter(passes.get, passes):
             with new_memo(trees).activated():
-                found += (finding for job in chosen for finding in _check(*job, path, raises))
-        outline.forget_indexes()
+                found += (each for job in passes[trees] for each in _check(*job, path, raises))
+        workspace.close(outline)
         functions = [range(each.first, each.last + 1) for each in outline.functions]
         return Analysis(_distinct(found), index.take_dependencies(), functions)
 

@@ -52,9 +52,9 @@ class _Search(NamedTuple):
 
     carried: list[tuple[int, int]]  # by each link: without a value, and with one
     of_kind: dict[type[Distant], int]
-    words: set[str]
-    by_word: dict[str, list[Distant]]
-    wordless: set[Distant]
+    signs: set[object]
+    by_sign: dict[object, list[Distant]]
+    signless: set[Distant]
 
 
 # The bits of the sites whose marks lie in some code; in the functions that it names, also by way of
@@ -108,12 +108,13 @@ def _at_hand(code: Code | Class, count: int) -> tuple[Sequence[Supply], int]:
     if isinstance(code, Class):
         return near_suppliers(code), 0
     search, digest = _search(count), code.digest
-    words = search.words & digest.names | search.words & digest.defined
-    if words and digest.unread and any(path[-1] in words for path in digest.unread):
+    signs = search.signs & digest.names
+    signs |= search.signs & digest.defined | search.signs & digest.constructs
+    if signs and digest.unread and any(path[-1] in signs for path in digest.unread):
         used = {word for path in digest.read_paths for word in path}
-        words -= {path[-1] for path in digest.unread} - used - digest.stored
+        signs -= {path[-1] for path in digest.unread} - used - digest.stored
     own = 0
-    for site in search.wordless.union(*map(search.by_word.__getitem__, words)):
+    for site in search.signless.union(*map(search.by_sign.__getitem__, signs)):
         if _has(code, site.mark):
             own |= site.bit
     return near_suppliers(code), own
@@ -129,11 +130,11 @@ def _search(count: int) -> _Search:
         search.carried.append((bits & ~of_kind[Receives], bits))
     for site in sites:
         marks = list(_marks_of(site.mark))
-        if not all(each.needs_a_word for each in marks):
-            search.wordless.add(site)
-        for word in {word for each in marks for word in each.words}:
-            search.by_word.setdefault(word, []).append(site)
-    search.words.update(search.by_word)
+        if not all(each.signs for each in marks):
+            search.signless.add(site)
+        for sign in {sign for each in marks for sign in each.signs}:
+            search.by_sign.setdefault(sign, []).append(site)
+    search.signs.update(search.by_sign)
     return search
 
 
@@ -147,13 +148,13 @@ def _marks_of(site: Site) -> Iterator[Mark]:
 
 def _has(code: Code, site: Site) -> bool:
     if isinstance(site, Mark):
-        return _refers(code, site) if isinstance(site, Refers) else site.is_in(code.digest)
-    if isinstance(site, Imports):
-        return imports_any(outline_with(code), site.packages)
-    assert isinstance(site, AllOf | AnyOf)
-    if isinstance(site, AllOf):
+        return _refers(code, site) if type(site) is Refers else site.is_in(code.digest)
+    if type(site) is AllOf:
         return _has(code, site.first) and _has(code, site.second)
-    return _has(code, site.first) or _has(code, site.second)
+    if type(site) is AnyOf:
+        return _has(code, site.first) or _has(code, site.second)
+    assert isinstance(site, Imports)
+    return imports_any(outline_with(code), site.packages)
 
 
 def _refers(code: Code, site: Refers) -> bool:

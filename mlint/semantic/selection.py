@@ -15,7 +15,7 @@ from mlint.semantic.scopes import Scope
 from mlint.semantic.suppliers import Unit, far_suppliers, near_suppliers, outline_with
 from mlint.syntax.digests import Construct
 from mlint.syntax.makers import ALTERED
-from mlint.syntax.outline import Class, Function, Outline
+from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import (
     AllOf,
     AnyOf,
@@ -31,15 +31,14 @@ from mlint.syntax.sites import (
 )
 
 
-class _Survey:
-    """A file as a whole, which rules most sites out at once."""
+class Survey:
+    """Some units of one file. Taken as a whole, they rule most sites out at once."""
 
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self.units: list[Unit] = [outline, *outline.functions]
-        self.words: set[str] = set()
-        for unit in self.units:
-            self.words.update(unit.digest.names, unit.digest.defined)
+    def __init__(self, units: list[Unit]) -> None:
+        self.units = units
+        self.signs: set[object] = set()
+        for unit in units:
+            self.signs.update(unit.digest.names, unit.digest.defined, unit.digest.constructs)
 
     @lazy
     def distant(self) -> dict[Unit, int]:
@@ -49,69 +48,71 @@ class _Survey:
     def any_distant(self) -> int:
         return reduce(or_, self.distant.values())
 
+    def selected(self, site: Site | None) -> list[Unit]:
+        if not site or not memo().selects:
+            return self.units
+        signs, bits = _signs_of(site)
+        has_sign = signs is None or not signs.isdisjoint(self.signs)
+        may_match = has_sign or (bits and bits & self.any_distant)
+        return _selected(site, self.units, self) if may_match else []
+
+
+def is_selected(site: Site, scope: Scope) -> bool:
+    """For a rule with several parts, each of which has a site of its own."""
+    return matches(site, scope.outermost.outlined or scope.outline)
+
 
 @remembered
-def _survey(outline: Outline, distant_sites: int) -> _Survey:
-    """A rule that is imported late may add to those."""
-    return _Survey(outline)
-
-
-def selected(site: Site | None, units: list[Unit]) -> list[Unit]:
-    if not site or not units or not memo().selects:
-        return units
-    file = _survey(outline_with(units[0]), len(Distant.watched))
-    words, bits = _signs_of(site)
-    has_word = words is None or not words.isdisjoint(file.words)
-    return _selected(site, units, file) if has_word or (bits and bits & file.any_distant) else []
+def matches(site: Site, unit: Unit) -> bool:
+    return bool(Survey([unit]).selected(site))
 
 
 @cache
-def _signs_of(site: Site) -> tuple[frozenset[str] | None, int]:
-    """A file where it matches has one of these words, or one of these distant sites.
+def _signs_of(site: Site) -> tuple[frozenset[object] | None, int]:
+    """A file where it matches has one of these signs, or one of these distant sites.
 
     None stands for any file.
     """
     if isinstance(site, Distant):
         return frozenset(), site.bit
-    if isinstance(site, Mark) and site.needs_a_word:
-        return site.words, 0
+    if isinstance(site, Mark) and site.signs:
+        return site.signs, 0
     if not isinstance(site, AllOf | AnyOf):
         return None, 0
-    (words, bits), (more_words, more_bits) = _signs_of(site.first), _signs_of(site.second)
+    (signs, bits), (more_signs, more_bits) = _signs_of(site.first), _signs_of(site.second)
     if isinstance(site, AllOf):
-        return (more_words, more_bits) if words is None else (words, bits)
-    if words is None or more_words is None:
+        return (more_signs, more_bits) if signs is None else (signs, bits)
+    if signs is None or more_signs is None:
         return None, 0
-    return words | more_words, bits | more_bits
+    return signs | more_signs, bits | more_bits
 
 
-def _selected(site: Site, units: list[Unit], file: _Survey) -> list[Unit]:
-    if isinstance(site, AllOf):
+def _selected(site: Site, units: list[Unit], file: Survey) -> list[Unit]:
+    if type(site) is AllOf:
         units = _selected(site.first, units, file)
         return units and _selected(site.second, units, file)
-    if isinstance(site, AnyOf):
-        taken = set(_selected(site.first, units, file))
+    if type(site) is AnyOf:
+        first = _selected(site.first, units, file)
+        if not first:
+            return _selected(site.second, units, file)
+        taken = set(first)
         taken.update(_selected(site.second, [unit for unit in units if unit not in taken], file))
         return [unit for unit in units if unit in taken]
     if isinstance(site, Distant):
         is_in_file = bool(site.bit & file.any_distant)
         return [unit for unit in units if site.bit & file.distant[unit]] if is_in_file else []
     if isinstance(site, Mark):
-        is_in_file = not site.needs_a_word or not site.words.isdisjoint(file.words)
+        is_in_file = not site.signs or not site.signs.isdisjoint(file.signs)
         return [unit for unit in units if site.is_in(unit.digest)] if is_in_file else []
-    if isinstance(site, Imports):
-        return units if imports_any(file.outline, site.packages) else []
-    if isinstance(site, Recurses):
-        recursing = cycles_in(file.outline)
+    outline = outline_with(file.units[0])
+    if type(site) is Recurses:
+        recursing = cycles_in(outline)
         return [unit for unit in units if unit in recursing] if recursing else []
+    if isinstance(site, Imports):
+        return units if imports_any(outline, site.packages) else []
     if isinstance(site, Derives):
         return _derived(site, [unit for unit in units if isinstance(unit, Function)])
     return [unit for unit in units if _is_in_surroundings(site, unit)]
-
-
-def is_selected(site: Site, scope: Scope) -> bool:
-    """For a rule with several parts, each of which has a site of its own."""
-    return bool(selected(site, [scope.outermost.outlined or scope.outline]))
 
 
 def _is_in_surroundings(site: Site, unit: Unit) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate
 
 from mlint.base.errors import Unanalysable
 from mlint.base.stamps import stamp
@@ -22,7 +21,26 @@ _MAX_DRAFTED_NODES = 70_000  # Each takes about 600 bytes, with its share of the
 _MAX_CHARACTERS_WITH_SYNTAX = 1_500_000  # CPython's tree takes about thirty times its text.
 _RECENT_OUTLINES = 200
 
-_with_syntax: list[Outline] = []  # the latest first
+
+class _WithSyntax:
+    """The outlines that were read last. Those are likely to be drafted from, or checked, soon."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[Outline, int] = {}
+        self._size = 0
+
+    def add(self, outline: Outline) -> None:
+        self._size += len(outline.text)
+        while self._sizes and self._size > _MAX_CHARACTERS_WITH_SYNTAX:
+            self.drop(next(iter(self._sizes)))
+        self._sizes[outline] = len(outline.text)
+
+    def drop(self, outline: Outline) -> None:
+        self._size -= self._sizes.pop(outline, 0)
+        outline.forget_indexes()
+
+
+_with_syntax = _WithSyntax()
 
 
 class Drafts:
@@ -115,6 +133,10 @@ class Workspace:
         index.keep(path, outline := outline_of(path, text))
         return outline, index
 
+    def close(self, outline: Outline) -> None:
+        """After its check."""
+        _with_syntax.drop(outline)
+
 
 def _read(path: str) -> Outline | None:
     """A file that cannot be read defines nothing here; linting it says what is wrong with it."""
@@ -131,15 +153,6 @@ def _read(path: str) -> Outline | None:
 def _outline_of(path: str, content: bytes) -> Outline:
     """This outlives a workspace, so that the language server reads only what has changed."""
     outline = lenient_outline_of(path, Script(path, content).text)
-    _keep_syntax(outline)
+    if outline.syntax:
+        _with_syntax.add(outline)
     return outline
-
-
-def _keep_syntax(latest: Outline) -> None:
-    """An imported file is likely to be drafted from, or checked, soon."""
-    holders = [latest, *(each for each in _with_syntax if each.syntax)]
-    sizes = accumulate(len(each.text) for each in holders)
-    kept = max(1, sum(size <= _MAX_CHARACTERS_WITH_SYNTAX for size in sizes))
-    _with_syntax[:] = holders[:kept]
-    for outline in holders[kept:]:
-        outline.forget_indexes()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from mlint.base.findings import CellLines
 from mlint.base.lazy import lazy
-from mlint.syntax.digests import Digest, joined
+from mlint.syntax.digests import NO_WORDS, Digest
 from mlint.syntax.spellings import Dotted, Import
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class Outline:
         self.star_imports: list[Import] = []
         self.functions: list[Function] = []  # the outermost ones, methods included
         self.classes: list[Class] = []
-        self.digest = joined([])  # of what is outside its functions
+        self.digest = Digest(NO_WORDS, (), {})  # of what is outside its functions
         self.aliases: dict[str, str] = {}  # the real last word of what has another name here
         self.inert_lines: list[tuple[int, int]] = []  # of docstrings and long tables
         self.cells: Sequence[CellLines] = ()  # if it is a notebook

@@ -51,7 +51,8 @@ class Mark(Site):
     def __init__(self, *names: str | Iterable[str]) -> None:
         given = (name for each in names for name in ([each] if isinstance(each, str) else each))
         self.words = frozenset(name.rpartition(".")[2] for name in given)
-        self.needs_a_word = bool(self.words)  # If so, no code without one of them has it.
+        # If there are any, no code has it without one of these words or constructs.
+        self.signs: frozenset[object] = self.words
 
     def is_in(self, digest: Digest) -> bool:
         raise NotImplementedError
@@ -114,7 +115,7 @@ class Mutates(Mark):
 
     def __init__(self, *names: str | Iterable[str]) -> None:
         super().__init__(*names)
-        self.needs_a_word = False
+        self.signs = frozenset()
 
     def is_in(self, digest: Digest) -> bool:
         return (
@@ -136,10 +137,10 @@ class Has(Mark):
 
     def __init__(self, *constructs: Construct) -> None:
         super().__init__()
-        self.constructs = frozenset(constructs)
+        self.signs = frozenset(constructs)
 
     def is_in(self, digest: Digest) -> bool:
-        return not self.constructs.isdisjoint(digest.constructs)
+        return not self.signs.isdisjoint(digest.constructs)
 
 
 class DefinesClass(Has):

@@ -45,15 +45,15 @@ def symbol(key: Hashable) -> Size:
 
 
 def product(sizes: Iterable[Size], divisor: Size = ONE) -> Size:
-    powers: Counter[Hashable] = Counter()
     sizes = [each for each in sizes if not each.is_one]
     if len(sizes) == 1 and divisor.is_one:
         return sizes[0]
     if any(each.factors is None for each in (*sizes, divisor)):
         return ANY_SIZE
+    powers = {key: -power for key, power in divisor.factors or ()}
     for each in sizes:
-        powers.update(each.powers)
-    powers.subtract(divisor.powers)
+        for key, power in each.factors or ():
+            powers[key] = powers.get(key, 0) + power
     label = next((each.label for each in sizes if each.label), None)
     return Size(frozenset(item for item in powers.items() if item[1]), label)
 

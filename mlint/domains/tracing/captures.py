@@ -14,7 +14,7 @@ from mlint.semantic.definitions import function_of
 from mlint.semantic.flow import ancestors
 from mlint.semantic.memo import query
 from mlint.semantic.scopes import Scope, body_of, scope_of, top_level_of
-from mlint.semantic.selection import selected
+from mlint.semantic.selection import matches
 from mlint.syntax import cst
 from mlint.syntax.outline import Assignment, Class, Function, Outline
 from mlint.syntax.trees import last_word
@@ -107,7 +107,7 @@ def _captures_elsewhere(write: Reassignment, scope: Scope) -> Iterator[Capture]:
 
 @query(start=())
 def _traces_of(method: Function) -> tuple[Trace, ...]:
-    body = body_of(method) if selected(STARTS_A_TRACE, [method]) else None
+    body = body_of(method) if matches(STARTS_A_TRACE, method) else None
     return tuple(trace for scope in body.with_inner() for trace in traces_in(scope)) if body else ()
 
 
