@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Neighbouring files import the same modules, so a worker gets them together, and workers start
 # from both ends.
-_LARGEST_BATCH = 64
+_LARGEST_BATCH = 256
 # Each worker pays for importing libcst, which a few files do not repay.
 _FILES_PER_WORKER = 4
 _MOST_STARTED_EARLY = 2

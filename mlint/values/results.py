@@ -88,12 +88,11 @@ def _call(call: cst.Call, context: Context) -> Values:
 
 def _shallow(call: cst.Call) -> Values:
     made = infer(call.func, SHALLOW)
-    invocation = invocation_of(call, SHALLOW)
     if len(made) == 1 and isinstance(made[0], Definition):
-        return result_of(made[0], invocation)
-    if called(call) == "typing.cast":
-        return result_of(Outside("typing.cast"), invocation)
-    return only(outcome("", invocation))
+        return result_of(made[0], invocation_of(call, SHALLOW))
+    if len(call.args) == 2 and called(call) == "typing.cast":
+        return result_of(Outside("typing.cast"), invocation_of(call, SHALLOW))
+    return only(Result("", call, SHALLOW, None, None, None))
 
 
 @query(start=())
