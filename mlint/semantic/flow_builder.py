@@ -12,7 +12,7 @@ from mlint.semantic.flow import Binding, BindingKind, Step
 from mlint.syntax import cst
 from mlint.syntax.spellings import Import
 from mlint.syntax.targets import captures, parameters_of, unpacked
-from mlint.syntax.trees import children, dotted
+from mlint.syntax.trees import children, code_fields, dotted
 
 if TYPE_CHECKING:
     from mlint.semantic.scopes import Scope
@@ -27,7 +27,6 @@ class _Exits:
 
 
 _FIXED = {"True": True, "False": False}
-_ONE_PART, _LEAF = object(), object()  # The commonest nodes need no walker.
 
 
 def build(scope: Scope) -> None:
@@ -115,20 +114,21 @@ class _Builder:
         self.parents[node] = parent
         kind: Any = type(node)
         walker = _WALKERS[kind]
-        if walker is _ONE_PART:
-            self.visit(node.value, node)  # type: ignore[attr-defined]
-        elif walker is not _LEAF:
+        if type(walker) is not tuple:
             walker(self, node)
             return
-        elif self.shadows and kind is cst.Name:
+        for name in walker:
+            part = getattr(node, name)
+            if type(part) is list or type(part) is tuple:
+                for each in part:
+                    self.visit(each, node)
+            elif part and isinstance(part, cst.CSTNode):
+                self.visit(part, node)
+        if self.shadows and kind is cst.Name:
             self.renamed[node] = self.variable(node.value)  # type: ignore[attr-defined, index]
         self.steps[node] = step = self.step
         step.nodes.append(node)
         self.nodes[kind].append(node)
-
-    def any_node(self, node: cst.CSTNode) -> None:
-        self.parts(node)
-        self.record(node)
 
     def parts(self, node: cst.CSTNode) -> None:
         for child in children(node):
@@ -188,15 +188,6 @@ class _Builder:
                     self.renamed[name] = self.variable(name.value)
 
     # Expressions
-
-    on_Attribute = on_Arg = on_Element = on_Expr = on_Index = _ONE_PART
-    on_Name = on_Integer = on_Float = on_SimpleString = _LEAF
-
-    def on_Call(self, node: cst.Call) -> None:
-        self.visit(node.func, node)
-        for given in node.args:
-            self.visit(given, node)
-        self.record(node)
 
     def on_BooleanOperation(self, node: cst.BooleanOperation) -> None:
         exits = _Exits()
@@ -449,7 +440,7 @@ class _Builder:
 
 class _Walkers(dict[type, Any]):
     def __missing__(self, kind: type) -> Any:
-        self[kind] = walker = getattr(_Builder, f"on_{kind.__name__}", _Builder.any_node)
+        self[kind] = walker = getattr(_Builder, f"on_{kind.__name__}", None) or code_fields(kind)
         return walker
 
 

@@ -17,6 +17,8 @@ def unpacked(
 
     With `pair_up`, `a, b = x, y` is read as two plain assignments.
     """
+    if type(target) is not cst.Tuple and type(target) is not cst.List:
+        return [(target, value, ())]
     pending: list[tuple[cst.BaseExpression, cst.BaseExpression | None, Path]]
     pending, found = [(target, value, ())], []
     while pending:

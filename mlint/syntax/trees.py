@@ -117,7 +117,7 @@ class _Realignment:
 
 
 @cache
-def _code_fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
+def code_fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
     if issubclass(kind, cst.Name | cst.BaseNumber | cst.SimpleString):
         return ()
     names = (field.name for field in dataclasses.fields(kind))
@@ -127,7 +127,7 @@ def _code_fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
 def children(node: cst.CSTNode) -> list[cst.CSTNode]:
     """The nodes directly under `node`, less punctuation, layout, keywords and attribute names."""
     found: list[cst.CSTNode] = []
-    for field in _code_fields(type(node)):
+    for field in code_fields(type(node)):
         value = getattr(node, field)
         if type(value) is tuple or type(value) is list:
             found += value
