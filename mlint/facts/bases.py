@@ -65,6 +65,10 @@ def is_module_name(qualified: str) -> bool:
     return bool(pattern and re.fullmatch(pattern, qualified.rpartition(".")[2]))
 
 
+def is_dataset_base(name: str) -> bool:
+    return is_dataset_name(name) or name.endswith("Dataset")
+
+
 def is_dataset_name(qualified: str) -> bool:
     package, name = qualified.partition(".")[0], qualified.rpartition(".")[2]
     return package in _DATASET_PACKAGES and bool(_DATASET_NAMES.fullmatch(name))

@@ -31,6 +31,7 @@ from mlint.syntax.sites import (
     Mark,
     Reaches,
     Receives,
+    ReceivesAlone,
     Refers,
     Runs,
     RunsFreely,
@@ -38,11 +39,13 @@ from mlint.syntax.sites import (
 )
 
 # The links that each kind of site follows. `Receives` takes only those that hand over a value.
+_NAMED = {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD, Link.NAMED_MEMBER}
 _FOLLOWED: dict[type[Distant], set[Link]] = {
     Reaches: set(Link),
-    Receives: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD, Link.NAMED_MEMBER, Link.FINISHED},
-    Runs: {Link.VALUE, Link.FUNCTION, Link.OWN_METHOD},
-    RunsFreely: {Link.VALUE, Link.FUNCTION},
+    Receives: {*_NAMED, Link.ATTRIBUTE, Link.FINISHED},
+    ReceivesAlone: _NAMED,
+    Runs: {Link.VALUE, Link.ATTRIBUTE, Link.FUNCTION, Link.OWN_METHOD},
+    RunsFreely: {Link.VALUE, Link.ATTRIBUTE, Link.FUNCTION},
     Invokes: set(),
 }
 
@@ -61,7 +64,7 @@ class _Search(NamedTuple):
 # a global; and along the links that each site follows.
 _Marks = tuple[int, int, int]
 
-_CLASS, _VALUE = Link.CLASS, Link.VALUE  # An enum is slow to look into.
+_CLASS, _VALUES = Link.CLASS, (Link.VALUE, Link.ATTRIBUTE)  # An enum is slow to look into.
 
 
 def may_lead_to(function: Function, site: Distant) -> bool:
@@ -98,7 +101,7 @@ def _marks(code: Code | Class, count: int, crossings: int) -> _Marks:
             if left or link is not _CLASS:
                 its_own, its_invoked, its_reached = _marks(supplier, count, left)
                 reached |= its_reached & carried[link][has_value]
-                invoked |= its_invoked if link is _VALUE else its_own
+                invoked |= its_invoked if link in _VALUES else its_own
     return own, invoked, reached
 
 
@@ -127,7 +130,7 @@ def _search(count: int) -> _Search:
     search = _Search([], of_kind, set(), {}, set())
     for link in Link:
         bits = sum(of_kind[kind] for kind, links in _FOLLOWED.items() if link in links)
-        search.carried.append((bits & ~of_kind[Receives], bits))
+        search.carried.append((bits & ~of_kind[Receives] & ~of_kind[ReceivesAlone], bits))
     for site in sites:
         marks = list(_marks_of(site.mark))
         if not all(each.signs for each in marks):

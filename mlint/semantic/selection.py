@@ -19,6 +19,7 @@ from mlint.syntax.outline import Class, Function
 from mlint.syntax.sites import (
     AllOf,
     AnyOf,
+    Beside,
     Derives,
     Distant,
     Imports,
@@ -121,9 +122,10 @@ def _is_in_surroundings(site: Site, unit: Unit) -> bool:
         return site.is_in(text, unit.digest)
     if not isinstance(unit, Function):
         return isinstance(site, Keeps) and bool(unit.digest.stored)
-    if isinstance(site, Under):
-        owner, mark = unit.owner, site.mark
-        return mark.is_in(unit.digest) or bool(owner and unit.name in run_by(owner, mark))
+    if isinstance(site, Under | Beside):
+        names = run_by(unit.owner, site.mark) if unit.owner else frozenset()
+        is_in_class = unit.name in names if isinstance(site, Under) else bool(names)
+        return is_in_class or site.mark.is_in(unit.digest)
     assert isinstance(site, Keeps)
     may_keep = bool(unit.digest.kept) or len(unit.digest.defined) > 1
     return may_keep and _is_made_by(site.words, unit, True)

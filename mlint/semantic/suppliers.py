@@ -29,13 +29,14 @@ Code: TypeAlias = "Function | Outline | Assignment | Slice"
 class Link(IntEnum):
     """How code comes by a supplier."""
 
-    VALUE = 0  # a global, a class attribute or a slice
+    VALUE = 0  # a global or a class attribute
     FUNCTION = 1
     OWN_METHOD = 2
     NAMED_MEMBER = 3  # of another class
     USUAL_MEMBER = 4  # of another class: one that runs without being named
     CLASS = 5  # An instance may be asked for any of its members.
     FINISHED = 6  # a function that has run when the attribute that it made is read
+    ATTRIBUTE = 7  # a slice
 
 
 Supply: TypeAlias = "tuple[Code | Class, Link, bool]"  # and whether it may hand over a value
@@ -132,7 +133,9 @@ def _supplies(named: Iterable[object], declared: Iterable[object], code: Code) -
             link = Link.OWN_METHOD if each.owner else Link.FUNCTION
             is_finished = type(code) is Slice and _is_finished(each, user)
             found.append((each, Link.FINISHED if is_finished else link, _hands_over(each, user)))
-        elif type(each) is Slice or type(each) is Assignment:
+        elif type(each) is Slice:
+            found.append((each, Link.ATTRIBUTE, True))
+        elif type(each) is Assignment:
             found.append((each, Link.VALUE, True))
         elif type(each) is Class:
             found.append((each, Link.CLASS, False))
@@ -159,7 +162,7 @@ def _read_by_helpers(method: Function, supplies: list[Supply]) -> list[Supply]:
         return []
     attributes = attribute_suppliers(method.owner)
     read = (each for word in attributes.keys() & chain(*helpers) for each in attributes[word])
-    return [(each, Link.VALUE, True) for each in read if type(each) is Slice]
+    return [(each, Link.ATTRIBUTE, True) for each in read if type(each) is Slice]
 
 
 def _is_finished(function: Function, user: Digest) -> bool:

@@ -185,6 +185,13 @@ class Under(Site):
     mark: Mark
 
 
+@dataclass(frozen=True, eq=False)
+class Beside(Site):
+    """The mark is in it, or in a method of its class."""
+
+    mark: Mark
+
+
 class Distant(Site):
     """The mark is in it, or in code that it leads to. Each kind follows other links."""
 
@@ -219,6 +226,10 @@ class Receives(Distant):
     Unlike `Reaches`, it takes only functions that return something, only those members of a class
     that it names, and no caller.
     """
+
+
+class ReceivesAlone(Receives):
+    """As `Receives`, but not by way of an attribute of `self`: what `infer` sees with ALONE."""
 
 
 class Invokes(Distant):

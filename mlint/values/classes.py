@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlint.facts.bases import is_dataset_name, is_module_name
+from mlint.facts.bases import is_dataset_base, is_module_name
 from mlint.facts.passing import REGISTERS
 from mlint.semantic.bindings import is_target
 from mlint.semantic.memo import query
@@ -37,7 +37,7 @@ def is_dataset(cls: Class | None) -> bool:
     """By a base, or by the protocol that a DataLoader needs."""
     if not cls or is_module(cls):
         return False
-    if any(is_dataset_name(base) or base.endswith("Dataset") for base in outside_bases(cls)):
+    if any(map(is_dataset_base, outside_bases(cls))):
         return True
     return bool(method(cls, "__getitem__") and method(cls, "__len__"))
 

@@ -3,11 +3,15 @@
 import re
 
 from mlint.facts import sharing as facts
+from mlint.facts.bases import is_dataset_base
 from mlint.facts.names import table
 from mlint.facts.passing import ADDS_MANY, ADDS_ONE
 from mlint.syntax.digests import Construct
 from mlint.syntax.sites import (
+    Beside,
     Calls,
+    Defines,
+    Derives,
     Has,
     Imports,
     Invokes,
@@ -15,6 +19,7 @@ from mlint.syntax.sites import (
     Mutates,
     Reaches,
     Receives,
+    ReceivesAlone,
     Refers,
     Sets,
     Uses,
@@ -24,15 +29,18 @@ WRITES = Mutates("inplace", "nan_to_num", facts.ARRAY_WRITERS)
 KEEPS_WEIGHT = Uses(facts.KEEPERS, "register_buffer", "assign", "set_")
 SETS_DATA = Sets("data")
 
+_BRIDGES = Uses(facts.BRIDGES)
+_CONVERTS = Refers(facts.CONVERTERS) & (
+    Calls(facts.CONVERTERS, arguments=1) | Calls("map")
+) | Uses("as_tensor")
+_MAKES_ARRAY = Calls("numpy") | Calls(facts.TENSOR_READERS) & Imports(table("torch"))
+_BRIDGE, _CONVERSION = ReceivesAlone(_BRIDGES), ReceivesAlone(_CONVERTS)
 # `as_tensor` and its kin count only with evidence of an array.
-_BRIDGE = Receives(Uses(facts.BRIDGES))
-_CONVERSION = Receives(
-    Refers(facts.CONVERTERS) & (Calls(facts.CONVERTERS, arguments=1) | Calls("map"))
-    | Uses("as_tensor")
-)
 _ARRAY = Receives(Uses("np", "numpy", "ndarray", "values", "astype", "to_numpy", "toarray"))
 _MAKES_TENSOR = _BRIDGE | _CONVERSION & (_ARRAY | Imports(table("numpy np")))
-_MAKES_ARRAY = Receives(Calls("numpy") | Calls(facts.TENSOR_READERS) & Imports(table("torch")))
+_KEPT_BY_DATASET = Receives(_BRIDGES | _CONVERTS | _MAKES_ARRAY) & (
+    Derives(is_dataset_base) | Beside(Defines("__getitem__"))
+)
 _KEEPS = (
     Sets()
     | Calls(ADDS_ONE, ADDS_MANY, "setattr")
@@ -42,7 +50,9 @@ _KEEPS = (
 
 MAY_KEEP_CONVERSION = (_BRIDGE | _CONVERSION) & _KEEPS
 KEEPS_CONVERSION = (_MAKES_TENSOR | _CONVERSION & Calls("vector_to_parameters")) & _KEEPS
-WRITES_CONVERSION = (_MAKES_TENSOR | _MAKES_ARRAY) & Invokes(WRITES)
+WRITES_CONVERSION = (
+    _MAKES_TENSOR | ReceivesAlone(_MAKES_ARRAY) | _KEPT_BY_DATASET
+) & Invokes(WRITES)
 
 _NAMES_WEIGHTS = Uses("weight", "bias", "parameters", "named_parameters", "Parameter")
 _VIEWS_WEIGHTS = (
