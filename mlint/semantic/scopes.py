@@ -178,10 +178,14 @@ def top_level_of(outline: Outline) -> Scope | None:
     return body if isinstance(body, Scope) else None
 
 
-def scopes_with(outline: Outline, name: str) -> Iterator[Scope]:
+def scopes_with(outline: Outline, name: str, is_called: bool = False) -> Iterator[Scope]:
     """The scopes of a file that may have a variable, an attribute or a keyword of this name."""
-    bodies = [body_of(function) for function in outline.mentioning.get(name, ())]
-    if name in outline.digest.names:
+
+    def has_it(digest: Digest) -> bool:
+        return name in (digest.called if is_called else digest.names)
+
+    bodies = [body_of(each) for each in outline.mentioning.get(name, ()) if has_it(each.digest)]
+    if has_it(outline.digest):
         bodies.append(top_level_of(outline))
     for body in filter(None, bodies):
         yield from body.with_inner()

@@ -72,9 +72,11 @@ def attribute_stores(cls: Class, name: str) -> tuple[Store, ...]:
 @query(start=())
 def attribute_reads(cls: Class, name: str) -> tuple[cst.Attribute, ...]:
     """Every read of `self.name` in `cls` and its ancestors."""
+    named = (each for each in all_methods(cls) if name in each.digest.names)
+    readers = [each for each in named if any(name in path[1:2] for path in each.digest.paths)]
     return tuple(
         node
-        for scope in _bodies([each for each in all_methods(cls) if name in each.digest.names])
+        for scope in _bodies(readers)
         for node in scope.attributes.get(name, ())
         if is_self(node.value) and not is_target(node)
     )

@@ -353,7 +353,7 @@ def _calls_on(cls: Class, instance: Value, method: Function) -> Iterator[tuple[c
 
 def _calls_in_file(function: Function) -> Iterator[tuple[cst.Call, Context]]:
     for name in call_names(function):
-        for scope in scopes_with(function.outline, name):
+        for scope in scopes_with(function.outline, name, is_called=True):
             yield from ((call, None) for call in _calls_by_word(scope).get(name, ()))
     if function.name == "__init__" and function.owner:
         for cls in heirs(function.outline).get(function.owner, ()):

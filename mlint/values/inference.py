@@ -40,9 +40,11 @@ _MEANINGS: dict[str, Callable[[Any, Context], Values]] = {}
 def infer(what: cst.BaseExpression | Operand | None, context: Context = None) -> Values:
     """All that an expression or an operand can be. An argument that is left out is unknown."""
     if type(what) is At:
-        return _inferred(*what)
-    if type(what) is Values:
+        what, context = what
+    elif type(what) is Values:
         return what
+    if type(what) is cst.Name:  # Its bindings are questions of their own.
+        return _MEANINGS["Name"](what, context)
     return SOMETHING if what is None else _inferred(what, context)  # type: ignore[arg-type]
 
 
