@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _FILES_BETWEEN_WEIGHINGS = 16
 _TOLERATED_BLOCKS = 1_200_000  # about 100 MB of small objects
 _CHARACTERS_PER_BLOCK = 8  # in outlines, and in the answers about them
+_LARGE_BLOCK = 24_000_000  # bytes
 
 
 def work(connection: Connection, inherited: list[Connection], seconds_per_file: float) -> None:
@@ -33,6 +34,9 @@ def work(connection: Connection, inherited: list[Connection], seconds_per_file: 
     _limit_resources()
     gc.freeze()
     gc.disable()
+    # Once it has freed a large block, glibc keeps twice as much for reuse, and does not give the
+    # parser's memory back to the system after each file. This one is never touched.
+    bytes(_LARGE_BLOCK)
     meter = Meter(connection.send, seconds_per_file)
     with suppress(EOFError, OSError):
         run_on_deep_stack(lambda: _answer(connection, meter))
