@@ -84,7 +84,7 @@ class LintCommand:
             from mlint.running.cache import Cache, default_cache_dir
 
             cache = Cache(arguments.cache_dir or default_cache_dir())
-        pool = Pool(arguments.jobs or available_cores(), is_for_cache=cache is not None)
+        pool = Pool(arguments.jobs or available_cores(), tracks_paths=cache is not None)
         return Run(resolver, pool=pool, cache=cache, progress=self._bar.update)
 
     def _file_targets(self) -> list[Target]:

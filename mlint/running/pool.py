@@ -68,10 +68,10 @@ class _Worker:
         self.batch: deque[Target] = deque()
         self.silence = Silence()
 
-    def give(self, round_number: int, is_for_cache: bool, targets: list[Target]) -> None:
+    def give(self, round_number: int, tracks_paths: bool, targets: list[Target]) -> None:
         self.batch.extend(targets)
         with suppress(OSError):  # If it has died, reading its answer will tell.
-            self.connection.send((round_number, is_for_cache, targets))
+            self.connection.send((round_number, tracks_paths, targets))
         self.silence.end()
 
     def cause_of_death(self) -> str:
@@ -118,8 +118,8 @@ def _workers_for(files: int, jobs: int) -> int:
 class Pool:
     """Workers start when there is work for them, and live until `close`."""
 
-    def __init__(self, jobs: int, is_for_cache: bool = True) -> None:
-        self._is_for_cache = is_for_cache  # Only then do outcomes have their dependencies.
+    def __init__(self, jobs: int, tracks_paths: bool = True) -> None:
+        self._tracks_paths = tracks_paths  # Only then do outcomes have their dependencies.
         # Windows cannot wait on more than 64 pipes at once.
         self._jobs = min(jobs, 60) if sys.platform == "win32" else jobs
         self._workers, _started_early[:] = _started_early[:], []
@@ -161,7 +161,7 @@ class Pool:
                 # Batches shrink towards the end, so that the workers finish together.
                 size = max(1, min(_LARGEST_BATCH, len(waiting) // (3 * wanted)))
                 take = waiting.pop if number % 2 else waiting.popleft
-                worker.give(self._round, self._is_for_cache, [take() for _ in range(size)])
+                worker.give(self._round, self._tracks_paths, [take() for _ in range(size)])
         return [worker for worker in self._workers if worker.batch]
 
     def _receive(self, worker: _Worker, waiting: deque[Target]) -> list[tuple[Target, Outcome]]:

@@ -50,9 +50,10 @@ def _answer(connection: Connection, meter: Meter) -> None:
     import_rules()
     current_round, workspace, collector = None, Workspace(), _Collector()
     while True:
-        round_number, is_for_cache, targets = connection.recv()
+        round_number, tracks_paths, targets = connection.recv()
         if round_number != current_round:
-            current_round, workspace = round_number, Workspace(is_for_cache)
+            current_round = round_number
+            workspace.refresh(tracks_paths)
         for target in targets:
             with meter.measuring():
                 outcome = check(target, workspace)

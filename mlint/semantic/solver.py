@@ -95,6 +95,15 @@ class Solver:
         elif (asker := self._running[-1]).reads is not reads:
             asker.reads = asker.reads | reads if asker.reads else reads
 
+    def forget(self, reads: int) -> None:
+        """The answers that rest on any of these. Only between questions."""
+        stale = {each for each in self._distinct_reads if each & reads}
+        for table in self.answers.values() if stale else ():
+            for arguments in [key for key, (_, bits) in table.items() if bits & reads]:
+                del table[arguments]
+        for each in stale:
+            del self._distinct_reads[each]
+
     def _in_pieces(self, outermost: Attempt) -> Any:
         running = self._running
         try:

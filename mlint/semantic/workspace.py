@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+import time
 from contextlib import suppress
 from functools import lru_cache
 
 from mlint.base.errors import Unanalysable
-from mlint.base.stamps import stamp
+from mlint.base.stamps import has_settled, is_of_file, stamp
 from mlint.semantic.scopes import Scope
 from mlint.semantic.solver import Solver
 from mlint.sources.script import Script
@@ -17,6 +18,7 @@ from mlint.syntax.outlining import lenient_outline_of, outline_of
 
 _MAX_IMPORTED_BYTES = 4_000_000
 _MAX_KEPT_CHARACTERS = 22_000_000  # Outlines and answers take about ten times their text.
+_MAX_WASTED_CHARACTERS = 2_000_000
 _MAX_DRAFTED_NODES = 70_000  # Each takes about 600 bytes, with its share of the flow graph.
 _MAX_CHARACTERS_WITH_SYNTAX = 1_500_000  # CPython's tree takes about thirty times its text.
 _RECENT_OUTLINES = 200
@@ -70,23 +72,26 @@ class Drafts:
 class Index(Solver):
     """The outlines that imports lead to, and the answers that rest on those alone.
 
-    Each answer knows the paths that were looked at for it, so that the cache can watch them.
+    With `tracks_paths`, each answer knows the paths that were looked at for it. So the cache can
+    watch them, and the answer can be kept for as long as they stay the same.
     """
 
-    def __init__(self, is_for_cache: bool = True) -> None:
+    def __init__(self, tracks_paths: bool = True) -> None:
         super().__init__(keeps_reads=True)
-        self.is_for_cache = is_for_cache  # If not, no one asks for those paths.
+        self.tracks_paths = tracks_paths
         self.size = 0  # in characters of outlined text
+        self.waste = 0  # the part of that which has been replaced
         self.drafts = Drafts()
         self._outlines: dict[str, Outline | None] = {}
         self._stamps: list[tuple[str, str]] = []
         self._places: dict[str, int] = {}  # in that list, which is also the bit of the path
+        self._unsettled: set[str] = set()  # An edit might not change their stamps.
 
     def stamp(self, path: str) -> str:
         place = self._places.setdefault(path, len(self._stamps))
         if place == len(self._stamps):
-            self._stamps.append((path, stamp(path)))
-        if self.is_for_cache:
+            self._stamps.append(self._stamped(path))
+        if self.tracks_paths:
             self.note(1 << place)
         return self._stamps[place][1]
 
@@ -105,33 +110,71 @@ class Index(Solver):
         bits, self.all_reads = f"{self.all_reads:b}"[::-1], 0
         return dict(self._stamps[bit.start()] for bit in re.finditer("1", bits))
 
+    def refresh(self) -> None:
+        """Forget what rests on a path that may have changed."""
+        doubtful, self._unsettled = self._unsettled, set()
+        changed = [path for path, mark in self._stamps if path in doubtful or stamp(path) != mark]
+        for path in changed:
+            self._stamps[self._places[path]] = self._stamped(path)
+        self.forget_paths(changed)
+
+    def forget_paths(self, paths: list[str]) -> None:
+        for outline in filter(None, [self._outlines.pop(path, None) for path in paths]):
+            self.waste += len(outline.text)
+        if paths:
+            self.forget(sum(1 << self._places[path] for path in paths))
+
+    def _stamped(self, path: str) -> tuple[str, str]:
+        mark = stamp(path)
+        if is_of_file(mark) and not has_settled(mark, time.time()):
+            self._unsettled.add(path)
+        return path, mark
+
 
 class Workspace:
-    """Serves the checks of one run. Make a new one when files may have changed."""
+    """Serves the checks of one run. Call `refresh` when files may have changed."""
 
-    def __init__(self, is_for_cache: bool = True) -> None:
-        self._index = Index(is_for_cache)
+    def __init__(self, tracks_paths: bool = True) -> None:
+        self._index = Index(tracks_paths)
+        self._unsaved: list[str] = []  # the path whose text the last check has replaced
 
     @property
     def size(self) -> int:
         """In characters of outlined text."""
         return self._index.size
 
+    def refresh(self, tracks_paths: bool) -> None:
+        if tracks_paths and self._index.tracks_paths:
+            self._index.refresh()
+        else:
+            self._start_afresh(tracks_paths)
+
     def open(self, path: str, text: str) -> tuple[Outline, Index]:
         """For checking `text` as the file at `path`. Raises its syntax error."""
-        if self._index.size > _MAX_KEPT_CHARACTERS:
-            self._index.drafts.trim(0)
-            self._index = Index(self._index.is_for_cache)
+        if self.size > _MAX_KEPT_CHARACTERS or self._index.waste > _MAX_WASTED_CHARACTERS:
+            self._start_afresh(self._index.tracks_paths)
         index = self._index
+        index.forget_paths(self._unsaved)
+        self._unsaved = []
         index.drafts.trim(_MAX_DRAFTED_NODES)
-        saved = index.read(path) if path.endswith(".py") else None
+        is_importable = path.endswith(".py")
+        saved = index.read(path) if is_importable else None
         index.take_dependencies()
         if saved and saved.text == text:
             return saved, index
-        # Where other files can import it, what they make of this text is of no use later.
-        index = Index(index.is_for_cache) if path.endswith(".py") else index
-        index.keep(path, outline := outline_of(path, text))
+        outline = outline_of(path, text)
+        # What other files have made of the saved text does not hold for this one, and in reverse.
+        if is_importable and index.tracks_paths:
+            self._unsaved = [path]
+            index.forget_paths(self._unsaved)
+        elif is_importable:
+            index = Index(tracks_paths=False)
+        index.keep(path, outline)
         return outline, index
+
+    def _start_afresh(self, tracks_paths: bool) -> None:
+        self._index.drafts.trim(0)
+        self._index, self._unsaved = Index(tracks_paths), []
 
     def close(self, outline: Outline) -> None:
         """After its check."""
