@@ -73,6 +73,11 @@ def is_mapping(value: Value) -> bool:
 def entries(container: Container | Instance) -> tuple[Entry, ...]:
     """What it is made with and what is put in later, in order."""
     found = (*_initial(container), *_added(container))
+    if len(found) > 1:
+        # What may be there any number of times counts once, or a list that is extended by its own
+        # items would grow in each round.
+        distinct = {n if each.is_certain else each: each for n, each in enumerate(found)}
+        found = tuple(distinct.values())
     return found if len(found) <= _MAX_ENTRIES else (Entry(EACH, SOMETHING, False),)
 
 
@@ -146,12 +151,12 @@ def _renumbered(held: _Entries) -> _Entries:
     position: int | None = 0
     for entry in held:
         if isinstance(entry.key, _Named):
-            yield entry._replace(key=entry.key.key)
+            yield Entry(entry.key.key, entry.operand, entry.is_certain)
         elif position is None or not entry.is_certain:
             position = None
-            yield entry._replace(key=EACH)
+            yield Entry(EACH, entry.operand, entry.is_certain)
         else:
-            yield entry._replace(key=position)
+            yield Entry(position, entry.operand)
             position += 1
 
 
@@ -167,7 +172,7 @@ def _items(wholes: Values, at: At) -> _Entries:
         elif len(wholes) == 1:
             yield from entries(whole)
         else:
-            yield from (entry._replace(is_certain=False) for entry in entries(whole))
+            yield from (Entry(entry.key, entry.operand, False) for entry in entries(whole))
 
 
 def _made_by_call(maker: str, call: cst.Call, at: At) -> _Entries:
@@ -279,9 +284,8 @@ def _added(container: Container | Instance) -> _Entries:
         return
     found = uses_that_may_fill(node, container.context)
     for use in sorted(found, key=lambda use: _order(use.node, node)):
-        is_certain = _runs_once_with(use.node, node)
-        for entry in _put_by(use):
-            yield entry._replace(is_certain=entry.is_certain and is_certain)
+        for key, operand, is_certain in _put_by(use):
+            yield Entry(key, operand, is_certain and _runs_once_with(use.node, node))
 
 
 def _order(node: cst.CSTNode, made: cst.CSTNode) -> tuple[bool, int]:

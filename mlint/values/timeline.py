@@ -197,11 +197,12 @@ class _Stretch(NamedTuple):
 @remembered
 def _plan(scope: Scope) -> list[_Stretch]:
     """What is the same in every run of a function."""
-    found = []
+    found, wrappers = [], {cst.SimpleStatementLine, cst.IndentedBlock, cst.Else}
     for step in scope.flow.steps:
         calls = [node for node in step.nodes if type(node) is cst.Call]
         heads = [head for head in step.after if head.index <= step.index]
-        is_idle = not step.nodes and not heads and len(step.before) == 1
+        has_code = not wrappers.issuperset(map(type, step.nodes))
+        is_idle = not has_code and not heads and len(step.before) == 1
         found.append(_Stretch(step, calls, heads, is_idle))
     return found
 

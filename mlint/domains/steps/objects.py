@@ -41,7 +41,7 @@ def name_words(node: cst.CSTNode | None) -> set[str]:
 
 def is_one_object(one: At, other: At) -> bool:
     """By their values, or else by being spelled alike in one run of a function."""
-    if one.context is other.context and dotted(one.node) and dotted(one.node) == dotted(other.node):
+    if one.context is other.context and (name := dotted(one.node)) and name == dotted(other.node):
         return True
     return any(is_same(a, b) for a in objects(one) for b in objects(other))
 

@@ -28,12 +28,12 @@ def onward(
 
     With `inside`, that loop is not started afresh.
     """
-    door = (step_of(inside.node), inside.entry) if inside else None
+    door, entry = (step_of(inside.node), inside.entry) if inside else (None, None)
     pending, seen = [start], set()
     while pending:
         here = pending.pop()
         for moment in here.after if forward else here.before:
-            if moment not in seen and (moment.step, moment.entry) != door:
+            if moment not in seen and (moment.step is not door or moment.entry is not entry):
                 seen.add(moment)
                 if moment not in stops:
                     pending.append(moment)
