@@ -199,6 +199,17 @@ def test_a_list_that_is_unpacked_into_its_own_method():
     assert probed(lambda call: infer(call)[0].operation, text) == [".insert"]
 
 
+def test_a_list_that_is_extended_by_itself_keeps_its_items():
+    text = """
+        xs = [1]
+        for _ in steps:
+            xs.extend(xs)
+            xs.extend(xs)
+        probe(xs[n])
+        """
+    assert probed(inferred, text) == [{"1"}]
+
+
 def test_inner_functions_of_one_name_come_in_the_order_of_the_code():
     branches = "".join(f"    elif n == {n}:\n        def f(p{n}): pass\n" for n in range(8))
     text = f"def pick(n):\n    if n is None: return\n{branches}    probe(f)"

@@ -1,4 +1,4 @@
-"""However a value comes to an attribute, the method that reads it is selected."""
+"""However a value comes to a function, that function is selected."""
 
 from textwrap import dedent, indent
 
@@ -75,3 +75,46 @@ def test_an_annotated_parameter(annotation):
             return F.cross_entropy(model(x), y)
         """
     assert [each.code for each in lint(HELPERS + dedent(text))] == ["ML512"]
+
+
+KEPT_TENSOR = """
+class Images({base}):
+    def __init__(self, pixels):
+        self.images = torch.from_numpy(pixels)
+    def scaled(self, index):
+        image = self.images[index]
+        image /= 255
+        return image
+{members}
+"""
+PROTOCOL = "    def __len__(self): return 1\n    def __getitem__(self, n): return self.scaled(n)"
+
+
+@pytest.mark.parametrize(("base", "members"), [("torch.utils.data.Dataset", ""), ("", PROTOCOL)])
+def test_a_conversion_that_a_dataset_keeps(base, members):
+    text = KEPT_TENSOR.format(base=base, members=members)
+    assert [each.code for each in lint(text) if each.level == "error"] == ["ML303"]
+
+
+@pytest.mark.parametrize(
+    "conversion", ["convert(a)", "self.convert(a)", "Scaler.shared(a)", "SHARED", "aliased(a)"]
+)
+def test_a_conversion_in_other_code(conversion):
+    text = f"""
+        ARRAY = np.load("a.npy", mmap_mode="r+")
+        SHARED = torch.from_numpy(ARRAY)
+        aliased = torch.from_numpy
+        def convert(a): return torch.from_numpy(a)
+        class Scaler:
+            def convert(self, a): return convert(a)
+            @staticmethod
+            def shared(a): return convert(a)
+        class Heir(Scaler):
+            def scale(self, a):
+                tensor = {conversion}
+                tensor /= 255
+                return tensor
+        """
+    findings = lint(dedent(text), exhaustive=True)
+    assert "ML303" in [each.code for each in findings]
+    assert lint(dedent(text)) == findings

@@ -90,14 +90,14 @@ def on_commit(scratch, files, repeats):
         shutil.copytree(path.parent, scratch, dirs_exist_ok=True)
     for path in paths:
         flake8 = typical(repeats, peer("flake8"), "--isolated", path, cwd=scratch)
-        edit = edit_time(scratch, path.read_text("utf-8"), repeats)
+        edit = edit_time(scratch, path.read_text("utf-8"), repeats, path.name)
         yield f"  language server, an edit of {path.name} / flake8", edit, edit / flake8, 1 / 3
 
 
-def edit_time(scratch, text, repeats):
+def edit_time(scratch, text, repeats, name="model.py"):
     times = []
     with Client(Project(scratch), INSTALLED / "mlint-lsp") as client:
-        uri = client.open("model.py", text)
+        uri = client.open(name, text)
         client.diagnostics(uri)
         for number in range(repeats):
             start = time.perf_counter()

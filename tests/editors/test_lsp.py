@@ -1,8 +1,12 @@
+from itertools import count
+
 import pytest
 
 import mlint
 from tests.editors.client import codes, edited, server
 from tests.support import ADVISORY, BUG, FIXABLE, PATCH, posix_only
+
+PATCHING = "from base import Module\nModule.__getattr__ = hook\n"
 
 
 def applied(text, action):
@@ -91,12 +95,49 @@ def test_settings_and_imports_are_read_again_on_save(project):
         return client.diagnostics(uri)
 
     with server(project) as client:
-        uri = client.open("a.py", "from base import Module\nModule.__getattr__ = hook\n")
+        uri = client.open("a.py", PATCHING)
         assert client.diagnostics(uri) == []
         assert codes(after_saving({"base.py": "from torch.nn import Module"})) == ["ML201"]
         assert after_saving({"pyproject.toml": "[tool.mlint]\nexclude = ['a.py']"}) == []
         [error] = after_saving({"pyproject.toml": "[tool.mlint]\nexclud = []"})
         assert error["code"] == "ML000" and "did you mean 'exclude'?" in error["message"]
+
+
+@pytest.mark.parametrize("is_settled", [True, False])
+def test_an_edit_sees_files_that_have_changed_unannounced(project, is_settled):
+    def after(change):
+        change()
+        client.change(uri, f"{PATCHING}# {next(edits)}\n")
+        return codes(client.diagnostics(uri))
+
+    def write(name, text):
+        if is_settled:
+            project.write({name: text})
+        else:
+            (project.root / name).write_text(text)
+
+    edits = count()
+    write("base.py", "from core import Module")
+    with server(project) as client:
+        uri = client.open("a.py", PATCHING)
+        assert client.diagnostics(uri) == []
+        assert after(lambda: write("core.py", "from torch.nn import Module")) == ["ML201"]
+        assert after(lambda: None) == ["ML201"]
+        assert after(lambda: write("core.py", "from other.nn import Module")) == []
+        assert after(lambda: write("base.py", "from torch.nn import Module")) == ["ML201"]
+        assert after((project.root / "base.py").unlink) == []
+
+
+def test_an_unsaved_text_counts_for_its_own_check_alone(project):
+    saved, unsaved = (f"from {name}.nn import Module as Root\n" for name in ("other", "torch"))
+    project.write({"a.py": saved + PATCHING, "base.py": "from a import Root as Module"})
+    with server(project) as client:
+        uri = client.open("a.py", saved + PATCHING)
+        assert client.diagnostics(uri) == []
+        for text, expected in ((unsaved, ["ML201"]), (saved, []), (unsaved, ["ML201"])):
+            client.change(uri, text + PATCHING)
+            assert codes(client.diagnostics(uri)) == expected
+        assert client.diagnostics(client.open("b.py", PATCHING)) == []
 
 
 @posix_only
