@@ -41,6 +41,7 @@ from mlint.syntax import cst
 from mlint.syntax.digests import Construct
 from mlint.syntax.outline import Class, Function, Outline
 from mlint.syntax.sites import (
+    Beside,
     Calls,
     Defines,
     Derives,
@@ -53,6 +54,7 @@ from mlint.syntax.sites import (
     Mutates,
     Reaches,
     Receives,
+    ReceivesAlone,
     Recurses,
     Refers,
     Runs,

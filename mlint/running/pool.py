@@ -128,7 +128,7 @@ class Pool:
         self._round = 0
 
     def check(self, targets: Sequence[Target]) -> Iterator[tuple[Target, Outcome]]:
-        """Each outcome as it arrives. Imported files are read afresh for each call."""
+        """Each outcome as it arrives. Each call sees the imported files as they are then."""
         from multiprocessing.connection import wait
 
         self._round += 1

@@ -439,6 +439,8 @@ class _Builder:
 
 
 class _Walkers(dict[type, Any]):
+    """The method for each class of node. One that has none is walked by its fields."""
+
     def __missing__(self, kind: type) -> Any:
         self[kind] = walker = getattr(_Builder, f"on_{kind.__name__}", None) or code_fields(kind)
         return walker

@@ -16,8 +16,8 @@ from mlint.semantic.solver import UNASKED, Attempt, Solver
 
 if TYPE_CHECKING:
     from mlint.semantic.flow import Step
+    from mlint.semantic.index import Index
     from mlint.semantic.scopes import Scope
-    from mlint.semantic.workspace import Index
     from mlint.syntax import cst
     from mlint.syntax.outline import Outline
 

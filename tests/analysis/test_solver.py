@@ -5,8 +5,8 @@ import random
 import pytest
 
 from mlint.base.deep_stack import run_on_deep_stack
+from mlint.semantic.index import Index
 from mlint.semantic.memo import Memo, lasting_query, memo, query
-from mlint.semantic.workspace import Index
 from mlint.syntax.outline import Outline
 
 

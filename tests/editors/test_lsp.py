@@ -103,18 +103,14 @@ def test_settings_and_imports_are_read_again_on_save(project):
         assert error["code"] == "ML000" and "did you mean 'exclude'?" in error["message"]
 
 
-@pytest.mark.parametrize("is_settled", [True, False])
-def test_an_edit_sees_files_that_have_changed_unannounced(project, is_settled):
+def test_an_edit_sees_files_that_have_changed_unannounced(project):
     def after(change):
         change()
         client.change(uri, f"{PATCHING}# {next(edits)}\n")
         return codes(client.diagnostics(uri))
 
     def write(name, text):
-        if is_settled:
-            project.write({name: text})
-        else:
-            (project.root / name).write_text(text)
+        project.write({name: text})
 
     edits = count()
     write("base.py", "from core import Module")

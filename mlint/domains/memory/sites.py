@@ -30,9 +30,8 @@ KEEPS_WEIGHT = Uses(facts.KEEPERS, "register_buffer", "assign", "set_")
 SETS_DATA = Sets("data")
 
 _BRIDGES = Uses(facts.BRIDGES)
-_CONVERTS = Refers(facts.CONVERTERS) & (
-    Calls(facts.CONVERTERS, arguments=1) | Calls("map")
-) | Uses("as_tensor")
+_APPLIES_CONVERTER = Calls(facts.CONVERTERS, arguments=1) | Calls("map")
+_CONVERTS = Refers(facts.CONVERTERS) & _APPLIES_CONVERTER | Uses("as_tensor")
 _MAKES_ARRAY = Calls("numpy") | Calls(facts.TENSOR_READERS) & Imports(table("torch"))
 _BRIDGE, _CONVERSION = ReceivesAlone(_BRIDGES), ReceivesAlone(_CONVERTS)
 # `as_tensor` and its kin count only with evidence of an array.
@@ -41,6 +40,7 @@ _MAKES_TENSOR = _BRIDGE | _CONVERSION & (_ARRAY | Imports(table("numpy np")))
 _KEPT_BY_DATASET = Receives(_BRIDGES | _CONVERTS | _MAKES_ARRAY) & (
     Derives(is_dataset_base) | Beside(Defines("__getitem__"))
 )
+_HAS_CONVERSION = _MAKES_TENSOR | ReceivesAlone(_MAKES_ARRAY) | _KEPT_BY_DATASET
 _KEEPS = (
     Sets()
     | Calls(ADDS_ONE, ADDS_MANY, "setattr")
@@ -50,9 +50,7 @@ _KEEPS = (
 
 MAY_KEEP_CONVERSION = (_BRIDGE | _CONVERSION) & _KEEPS
 KEEPS_CONVERSION = (_MAKES_TENSOR | _CONVERSION & Calls("vector_to_parameters")) & _KEEPS
-WRITES_CONVERSION = (
-    _MAKES_TENSOR | ReceivesAlone(_MAKES_ARRAY) | _KEPT_BY_DATASET
-) & Invokes(WRITES)
+WRITES_CONVERSION = _HAS_CONVERSION & Invokes(WRITES)
 
 _NAMES_WEIGHTS = Uses("weight", "bias", "parameters", "named_parameters", "Parameter")
 _VIEWS_WEIGHTS = (

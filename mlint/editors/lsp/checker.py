@@ -16,7 +16,7 @@ from mlint.settings.resolver import Resolver
 
 
 class Checker:
-    """Reads settings and imported files afresh each time, so it is never out of date."""
+    """Looks at settings and imported files again each time, so it is never out of date."""
 
     def __init__(self) -> None:
         self._pool = Pool(1)
