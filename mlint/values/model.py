@@ -64,18 +64,19 @@ class Interned:
     @lazy
     def rank(self) -> str:
         """Puts values in an order that does not depend on how they were come by."""
-        own = [_RANKS[type(field)](field) for field in self.fields]
+        # Operands follow from the call and its context, which are fields too.
+        own = [_rank(field) for field in self.fields if not isinstance(field, tuple)]
         return "".join(own) + type(self).__name__
 
 
 def _enclosure(fields: tuple[Any, ...]) -> int:
     deepest = 0
-    for field in filter(None, fields):
+    for field in fields:
         if isinstance(field, Interned):
             depth = field.enclosure
         elif type(field) is At:
             depth = field.context.enclosure if type(field.context) is Frame else 0
-        elif isinstance(field, tuple):
+        elif field and isinstance(field, tuple):
             depth = _enclosure(field)
         else:
             continue
@@ -84,36 +85,24 @@ def _enclosure(fields: tuple[Any, ...]) -> int:
     return deepest
 
 
-class _Ranks(dict[type, Callable[[Any], str]]):
-    """How to rank a field of each class."""
-
-    def __missing__(self, kind: type) -> Callable[[Any], str]:
-        ways: dict[Any, Callable[[Any], str]] = {
-            Interned: lambda field: field.rank[:200],
-            tuple: lambda operands: "",  # They follow from the call and its context.
-            Binding: lambda binding: _node_rank(binding.target),
-            Function | Class: _definition_rank,
-            Outline: attrgetter("path"),
-            cst.CSTNode: _node_rank,
-            object: "{!r},".format,
-        }
-        self[kind] = way = next(way for base, way in ways.items() if issubclass(kind, base))
-        return way
-
-
-_RANKS = _Ranks()
-
-
-def _definition_rank(definition: Function | Class) -> str:
-    place = f"{definition.outline.path}:{definition.first:08}{definition.name},"
-    inner = definition.node  # Such a one has no line.
-    return place + _node_rank(inner) if inner else place
+def _rank(field: Any) -> str:
+    if isinstance(field, Interned):
+        return field.rank[:200]
+    if isinstance(field, cst.CSTNode) and field in memo().steps:
+        return _node_rank(field)
+    if isinstance(field, Binding):
+        return _rank(field.target)
+    if isinstance(field, (Function, Class)):
+        place = f"{field.outline.path}:{field.first:08}{field.name},"
+        return place + _rank(field.node) if field.node else place  # Inner ones have no line.
+    if isinstance(field, Outline):
+        return field.path
+    return f"{field!r},"
 
 
 @remembered
 def _node_rank(node: cst.CSTNode) -> str:
-    if not (step := memo().steps.get(node)):
-        return f"{node!r},"
+    step = memo().steps[node]
     unit = step.scope.outermost.outlined
     place = f"{unit.first if unit else 0:08}{step.scope.name}{step.index:08}"
     return f"{step.scope.outline.path}:{place}{step.nodes.index(node):06},"
