@@ -194,11 +194,14 @@ def _positions(step: Step) -> dict[cst.CSTNode, int]:
 @query()
 def _followers(scope: Scope, same_pass: bool) -> list[int]:
     """For each step, `steps_after` as bits, so that many questions cost little more than one."""
-    found, earlier = [0] * len(scope.flow.steps), None
-    while found != earlier:
-        earlier = found.copy()
+    found, has_grown = [0] * len(scope.flow.steps), True
+    while has_grown:
+        has_grown = False
         for step in reversed(scope.flow.steps):
+            bits = 0
             for following in step.after:
                 if not same_pass or following.index > step.index:
-                    found[step.index] |= 1 << following.index | found[following.index]
+                    bits |= 1 << following.index | found[following.index]
+            has_grown |= bits != found[step.index]
+            found[step.index] = bits
     return found
